@@ -1,0 +1,48 @@
+"""A Bayesian decision-network poker player.
+
+The names below are the public interface. Each loads on first use, since importing Numba alone takes 0.3 s.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bpp.agents.registry import load_agent as load_agent
+    from bpp.base.errors import BppError as BppError
+    from bpp.cards.evaluator import evaluate as evaluate
+    from bpp.cards.evaluator import evaluate_many as evaluate_many
+    from bpp.decision.decision import Decision as Decision
+    from bpp.game.actions import Action as Action
+    from bpp.game.agent import Agent as Agent
+    from bpp.game.games import load_game as load_game
+    from bpp.game.hand import Hand as Hand
+    from bpp.game.rules import Rules as Rules
+    from bpp.game.view import View as View
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Action": "game.actions",
+    "Agent": "game.agent",
+    "BppError": "base.errors",
+    "Decision": "decision.decision",
+    "Hand": "game.hand",
+    "Rules": "game.rules",
+    "View": "game.view",
+    "evaluate": "cards.evaluator",
+    "evaluate_many": "cards.evaluator",
+    "load_agent": "agents.registry",
+    "load_game": "game.games",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bpp' has no attribute {name!r}")
+    globals()[name] = found = getattr(import_module(f"bpp.{_HOMES[name]}"), name)
+    return found
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Errors, files and compilation: what every other package stands on."""

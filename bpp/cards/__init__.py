@@ -1,0 +1,1 @@
+"""Card notation, the evaluator, hand types and equity. The only place that ranks hands."""
