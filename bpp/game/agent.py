@@ -1,0 +1,54 @@
+"""What an agent must offer, and what more it may."""
+
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+
+from bpp.cards.notation import Cards
+from bpp.game.actions import Action
+from bpp.game.betting import Betting
+from bpp.game.view import View
+
+Policy = tuple[tuple[Action, ...], np.ndarray]
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """A player. A match builds it as `Name(seed=...)`.
+
+    It may also have `observe(final_view)` to learn from a finished hand, `explain(view)` to give a `Decision`,
+    `check_rules(rules)` to refuse a game with `UnsupportedError`, and `policy` (see `OpenAgent`).
+    """
+
+    def act(self, view: View) -> Action: ...
+
+
+@runtime_checkable
+class OpenAgent(Agent, Protocol):
+    """An agent that tells how it would play any cards, as luck removal and best response need."""
+
+    def policy(self, view: View) -> Policy:
+        """The legal actions, and an array [holding, action] of the chances with which `act` picks them.
+
+        Holdings come in the order of `itertools.combinations(range(52), hole_cards)`, and a row that clashes
+        with the public cards is zero. It ignores `view.hole` and changes nothing in the agent.
+        """
+        ...
+
+
+@runtime_checkable
+class TabularAgent(OpenAgent, Protocol):
+    """An agent whose heads-up limit policy comes in whole tables, which makes a best response far quicker."""
+
+    @property
+    def mode_chances(self) -> tuple[float, ...]:
+        """The chances of the private modes, such as bluffing, of which it draws one for each hand."""
+        ...
+
+    def policy_table(self, states: tuple[Betting, ...], board: Cards) -> tuple[np.ndarray, np.ndarray]:
+        """Each holding's class on this board, and chances [mode, state, class, fold | call | raise].
+
+        `states` are decisions of one round. Callers pass the same tuple again for other boards, so an agent
+        may keep what it derives from it. The class of a holding that clashes with the board is never read.
+        """
+        ...

@@ -1,0 +1,73 @@
+"""ACPC game definitions (`.game` files)."""
+
+import re
+
+from bpp.base.errors import FileError, RulesError
+from bpp.base.files import PathLike, read_text
+from bpp.game.rules import MAX_SEATS, UNLIMITED, Rules
+
+MAX_GAMEDEF_BYTES = 100_000
+
+_DEALER_UNLIMITED_STACK = 2**31 - 1
+_DEALER_UNLIMITED_RAISES = 255
+_KEYS = "numPlayers numRounds numSuits numRanks numHoleCards numBoardCards"
+_KEYS += " blind stack raiseSize firstPlayer maxRaises"
+_KEY_BY_LOWER_CASE = {key.lower(): key for key in _KEYS.split()}
+
+
+def read_gamedef(path: PathLike) -> Rules:
+    try:
+        return parse_gamedef(read_text(path, max_bytes=MAX_GAMEDEF_BYTES))
+    except RulesError as error:
+        raise FileError(f"{path}: {error}") from None
+
+
+def parse_gamedef(text: str) -> Rules:
+    """The rules that the ACPC dealer plays by, given this definition. Unknown lines are skipped, as it does."""
+    limit, settings = _settings(text)
+
+    def listed(key: str, length: int, default: int | None = None) -> tuple[int, ...]:
+        values = settings.get(key, [])
+        if len(values) < length and default is None:
+            raise RulesError(f"{key} needs {length} value{'s' * (length > 1)}, and has {len(values)}")
+        return tuple(values + [default or 0] * length)[:length]
+
+    (seats,), (rounds,) = listed("numPlayers", 1), listed("numRounds", 1)
+    deal = listed("numSuits", 1), listed("numRanks", 1), listed("numHoleCards", 1)
+    if (rounds, *deal) != (4, (4,), (13,), (2,)) or listed("numBoardCards", 4) != (0, 3, 1, 1):
+        raise RulesError("this is not hold'em, which has 4 suits, 13 ranks, 2 hole cards and a board of 0 3 1 1")
+    if not 2 <= seats <= MAX_SEATS:
+        raise RulesError(f"numPlayers must be from 2 to {MAX_SEATS}, not {seats}")
+    if "blind" not in settings:
+        raise RulesError("blind is missing: give one value for each position")
+    blinds = listed("blind", seats, 0)
+    stacks = listed("stack", seats, _DEALER_UNLIMITED_STACK)
+    if limit:
+        stacks = tuple(UNLIMITED if stack == _DEALER_UNLIMITED_STACK else stack for stack in stacks)
+    caps = listed("maxRaises", rounds, _DEALER_UNLIMITED_RAISES)
+    return Rules(
+        structure="limit" if limit else "no-limit",
+        big_blind=max(*blinds, 1),
+        blinds=blinds,
+        stacks=() if min(stacks) == UNLIMITED else stacks,
+        bet_sizes=listed("raiseSize", rounds) if limit else (max(*blinds, 1),) * rounds,
+        caps=tuple(None if cap >= _DEALER_UNLIMITED_RAISES else cap for cap in caps),
+        first_to_act=tuple(seat - 1 for seat in listed("firstPlayer", rounds, 1)),
+        reopening="any-raise",
+        odd_chips="split",
+    )
+
+
+def _settings(text: str) -> tuple[bool, dict[str, list[int]]]:
+    limit, settings = True, {}
+    for number, raw_line in enumerate(text.splitlines(), 1):
+        words = re.split(r"[\s=]+", raw_line.partition("#")[0].strip().lower())
+        if words[:2] == ["end", "gamedef"]:
+            break
+        if words[0] in ("limit", "nolimit", "no-limit"):
+            limit = words[0] == "limit"
+        elif key := _KEY_BY_LOWER_CASE.get(words[0]):
+            if not all(re.fullmatch("[0-9]{1,18}", word) for word in words[1:]):
+                raise RulesError(f"line {number}: {key} takes whole numbers, with spaces between them")
+            settings[key] = [int(word) for word in words[1:]]
+    return limit, settings

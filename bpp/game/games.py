@@ -1,0 +1,76 @@
+"""The games that have names."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from bpp.base.errors import RulesError, unknown
+from bpp.base.files import PathLike
+from bpp.game.gamedef import read_gamedef
+from bpp.game.rules import MAX_SEATS, Rules, Structure
+
+DEFAULT_GAME = "limit-holdem"
+
+GameLike = Rules | PathLike
+
+
+def holdem(structure: Structure, seats: int, small_blind: int, big_blind: int) -> Rules:
+    """Hold'em with the usual positions, ACPC's caps in limit, and no limit on stacks."""
+    limit = structure == "limit"
+    big_bet = 2 * big_blind if limit else big_blind
+    return Rules(
+        structure=structure,
+        big_blind=big_blind,
+        blinds=(big_blind, small_blind) if seats == 2 else (small_blind, big_blind, *[0] * (seats - 2)),
+        bet_sizes=(big_blind, big_blind, big_bet, big_bet),
+        caps=(3, 4, 4, 4) if limit else (None,) * 4,
+        first_to_act=(1 if seats == 2 else 2, 0, 0, 0),
+    )
+
+
+def _five_card_stud(seats: int) -> Rules:
+    return Rules(
+        structure="limit",
+        big_blind=10,
+        blinds=(0,) * seats,
+        antes=(5,) * seats,
+        bet_sizes=(10, 10, 20, 20),
+        caps=(4, 4, 4, 4),
+        first_to_act=(0, 0, 0, 0),
+        hole_cards=1,
+        board_cards=(0, 0, 0, 0),
+        up_cards=(1, 1, 1, 1),
+        turn_order="best-showing",
+    )
+
+
+_GAMES = {
+    "limit-holdem": lambda seats: holdem("limit", seats, 5, 10),
+    "nolimit-holdem": lambda seats: replace(holdem("no-limit", seats, 50, 100), stacks=(20_000,) * seats),
+    "five-card-stud": _five_card_stud,
+}
+
+
+@lru_cache(maxsize=64)
+def _named(name: str, seats: int) -> Rules:
+    if not 2 <= seats <= MAX_SEATS:
+        raise RulesError(f"a table has 2 to {MAX_SEATS} seats, not {seats}")
+    return _GAMES[name](seats)
+
+
+def load_game(game: GameLike = DEFAULT_GAME, *, seats: int | None = None, stack: int | None = None) -> Rules:
+    """The rules of a named game or of an ACPC `.game` file, with `stack` chips for every seat if given."""
+    if isinstance(game, Rules):
+        rules = game
+    elif isinstance(game, str) and game.lower() in _GAMES:
+        rules = _named(game.lower(), 2 if seats is None else seats)
+    elif Path(game).suffix.lower() == ".game" or Path(game).is_file():
+        rules = read_gamedef(game)
+    else:
+        raise RulesError(unknown("game", str(game), _GAMES) + ", or give an ACPC .game file")
+    if seats not in (None, rules.seats):
+        raise RulesError(f"this game has {rules.seats} seats, not {seats}")
+    return rules if stack is None else replace(rules, stacks=(stack,) * rules.seats)
+
+
+LIMIT_HOLDEM = _named("limit-holdem", 2)

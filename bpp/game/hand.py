@@ -1,0 +1,47 @@
+"""A finished hand, whether played here or read from a log."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from bpp.cards.notation import Cards
+from bpp.game.betting import Betting, Move
+from bpp.game.rules import Rules
+from bpp.game.showdown import Chips
+from bpp.game.view import View
+
+
+@dataclass(slots=True)
+class Hand:
+    """All that is known of a finished hand, which may be more than any one player saw. Tuples go by seat."""
+
+    state: Betting
+    players: tuple[str, ...]
+    holes: tuple[Cards, ...]  # empty, or short, where the cards are not known
+    board: Cards
+    shown: tuple[bool, ...]  # whose known hole cards were turned up for the whole table
+    payoffs: tuple[Chips, ...]  # nets in chips; with rake they add up to less than zero
+    upcards: tuple[Cards, ...] = ()
+    unit: Decimal = Decimal(1)  # what one chip is worth in the log's own amounts
+    id: str = ""  # the hand's number in its log or match
+    info: Mapping[str, str] = field(default_factory=dict, compare=False)  # such as `site`, `table` and `time`
+
+    @property
+    def rules(self) -> Rules:
+        return self.state.rules
+
+    @property
+    def betting(self) -> str:
+        return self.state.notation
+
+    def view(self, seat: int) -> View:
+        """The finished hand as `seat` saw it."""
+        shown: tuple[Cards, ...] = ()
+        if any(self.shown):
+            shown = tuple([cards if up else () for cards, up in zip(self.holes, self.shown, strict=True)])
+        return View(self.state, seat, self.holes[seat], self.board, self.players, shown, self.upcards)
+
+    def decisions(self, seat: int) -> Iterator[tuple[View, Move]]:
+        """Each move of `seat`, with what that seat could see when making it."""
+        final = self.view(seat)
+        return ((final.at(move.before), move) for move in self.state.moves if move.seat == seat)

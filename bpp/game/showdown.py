@@ -1,0 +1,84 @@
+"""Where cards meet the betting: who opens a round of stud, and who wins which pot."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from bpp.base.errors import RulesError
+from bpp.cards.evaluator import rank_of_mask
+from bpp.cards.notation import Cards, mask_of
+from bpp.game.betting import Betting
+
+Chips = int | Fraction
+
+
+class Pot(NamedTuple):
+    chips: int
+    seats: tuple[int, ...]  # who can win it
+
+
+def with_opener(state: Betting, upcards: Sequence[Cards]) -> Betting:
+    """`state`, with the turn given to the best hand showing if the rules say so. Ties go to the first seat."""
+    if state.rules.turn_order != "best-showing" or not state.opens_round:
+        return state
+    dealt = state.rules.upcards_by_round[state.round]
+    if len(upcards) != state.rules.seats or any(len(upcards[seat]) < dealt for seat in state.live):
+        raise RulesError(f"after {state.notation!r}, each player still in needs {dealt} upcard(s)")
+    return state.opened_by(min(state.live, key=lambda seat: rank_of_mask(mask_of(upcards[seat][:dealt]))))
+
+
+def pots(state: Betting) -> list[Pot]:
+    """The main pot, then the side pots. An uncalled bet is a last pot that only its owner can win."""
+    rules, live, staked, dead = state.rules, state.live, state.spent, 0
+    if rules.dead:
+        antes = rules.antes or (0,) * rules.seats
+        posted = [min(post, max(chips - ante, 0)) for post, chips, ante in zip(rules.dead, staked, antes, strict=True)]
+        staked, dead = tuple(chips - post for chips, post in zip(staked, posted, strict=True)), sum(posted)
+    found, below = [], -dead
+    for level in sorted({staked[seat] for seat in live}):
+        up_to_level = sum([min(chips, level) for chips in staked])
+        found.append(Pot(up_to_level - below, tuple([seat for seat in live if staked[seat] >= level])))
+        below = up_to_level
+    if abandoned := sum(staked) - below:  # folded players put in more than anyone who is left
+        *_, second, top = sorted(staked)
+        uncalled = top - max(second, level)
+        found[-1] = Pot(found[-1].chips + abandoned - uncalled, found[-1].seats)
+        if uncalled:
+            found.append(Pot(uncalled, (staked.index(top),)))
+    return found
+
+
+def payoffs(state: Betting, ranks: Sequence[int] = ()) -> tuple[Chips, ...]:
+    """Each seat's net for a finished hand. `ranks` (by seat, lower is better) matter only at a showdown."""
+    won: dict[tuple[int, ...], int] = {}
+    for chips, seats in pots(state):
+        if len(seats) > 1:
+            best = min([ranks[seat] for seat in seats])
+            seats = tuple([seat for seat in seats if ranks[seat] == best])
+        won[seats] = won.get(seats, 0) + chips
+    nets: list[Chips] = [-chips for chips in state.spent]
+    for winners, chips in won.items():
+        share: Chips = chips // len(winners)
+        if odd := chips % len(winners):
+            if state.rules.odd_chips == "split":
+                share = Fraction(chips, len(winners))
+            else:
+                nets[winners[0]] += odd
+        for seat in winners:
+            nets[seat] += share
+    return tuple(nets)
+
+
+def settle(state: Betting, holes: Sequence[Cards], board: Cards, upcards: Sequence[Cards] = ()) -> tuple[Chips, ...]:
+    """`payoffs`, given the cards. A player whose hole cards are not all known has mucked, and loses."""
+    if not state.is_showdown:
+        return payoffs(state)
+    shared, ranks = mask_of(board), [_MUCKED] * len(holes)
+    for seat in state.live:
+        if len(holes[seat]) == state.rules.hole_cards:
+            own = holes[seat] + upcards[seat] if upcards else holes[seat]
+            ranks[seat] = rank_of_mask(shared | mask_of(own))
+    return payoffs(state, ranks)
+
+
+_MUCKED = 1 << 16
