@@ -1,0 +1,40 @@
+"""An agent's own randomness."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bpp.base.errors import UsageError
+
+_BATCH = 64
+
+
+class Dice:
+    """Uniform draws that can be seen before they are used, so `explain` can tell what `act` will do."""
+
+    def __init__(self, seed: int | None) -> None:
+        try:
+            self._rng = np.random.default_rng(seed)
+        except (TypeError, ValueError):
+            raise UsageError(f"a seed is a whole number from 0 up, not {seed!r}") from None
+        self._coming: list[float] = self._rng.random(2 * _BATCH).tolist()
+
+    def peek(self, ahead: int = 0) -> float:
+        """The draw that `roll` will return after `ahead` others."""
+        return self._coming[-1 - ahead]
+
+    def roll(self) -> float:
+        if len(self._coming) <= _BATCH:
+            self._coming[:0] = self._rng.random(_BATCH).tolist()
+        return self._coming.pop()
+
+
+def pick(chances: Sequence[float], draw: float) -> int:
+    """The index on which a uniform draw falls. It is never one with no chance, whatever the rounding."""
+    chosen = 0
+    for index, chance in enumerate(chances):
+        if chance > 0:
+            chosen, draw = index, draw - chance
+            if draw < 0:
+                break
+    return chosen

@@ -1,0 +1,1 @@
+"""Commands, the REPL and rendering. The only place that prints or prompts."""

@@ -1,0 +1,28 @@
+"""Options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+AgentName = Annotated[
+    str,
+    Option("--agent", metavar="NAME", help="One of our agents, or your own as module:Name or file.py:Name."),
+]
+Board = Annotated[str, Option("--board", metavar="CARDS", help="The board, such as 7h8h2c.", show_default=False)]
+Game = Annotated[
+    str,
+    Option("--game", metavar="GAME", help="limit-holdem, nolimit-holdem, five-card-stud or an ACPC .game file."),
+]
+Jobs = Annotated[int, Option("--jobs", min=1, metavar="N", help="How many cores to use.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Opponent = Annotated[
+    Path | None, Option("--opponent", metavar="PROFILE", help="Start from this profile of the opponent.")
+]
+Plot = Annotated[Path | None, Option("--plot", metavar="FILE", help="Draw a plot into this PNG, SVG or PDF file.")]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
+Seats = Annotated[int | None, Option("--seats", metavar="N", help="Seats at the table (2 unless given).")]
+Seed = Annotated[int | None, Option("--seed", min=0, metavar="N", help="Makes the run repeat exactly.")]
+Stack = Annotated[int | None, Option("--stack", min=1, metavar="N", help="Chips for each player.")]

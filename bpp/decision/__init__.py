@@ -1,0 +1,1 @@
+"""From beliefs to an action: expected winnings, betting curves and bluffing."""
