@@ -1,0 +1,185 @@
+"""The same work on one core, on several through joblib, or on a Dask cluster. Results always come in order."""
+
+import logging
+import signal
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import islice
+from typing import Any, Self, TypeVar
+
+from bpp.base.errors import BppError, UnsupportedError, UsageError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_JOBS = 512
+CONNECT_SECONDS = 10
+WAIT_FOR_WORKER_SECONDS = 60
+_ITEMS_PER_JOB = 64  # joblib runs ahead of its reader, so it is given only this many items at a time
+_STEPS_AHEAD = 8
+
+
+class WorkerError(BppError):
+    """A worker process or a cluster cannot be reached, or is gone."""
+
+
+class Workers:
+    """`jobs` local processes, or the Dask cluster at `scheduler`. Use it in a `with` block.
+
+    A function given to workers must depend on its argument alone: a cluster runs it again if a worker is lost.
+    """
+
+    def __init__(self, jobs: int = 1, scheduler: str | None = None) -> None:
+        if not 1 <= jobs <= MAX_JOBS:
+            raise UsageError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
+        self.jobs, self.scheduler = jobs, scheduler
+        self._client: Any = None
+
+    def __enter__(self) -> Self:
+        if self.scheduler is not None:
+            self._client = _connect(self.scheduler)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._client is not None:
+            self._client.close()
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
+        """`function` of each item, lazily and in flat memory. Closing the generator drops the work in progress."""
+        if self.scheduler is None and self.jobs == 1:
+            yield from map(function, items)
+            return
+        spread = self._on_cores if self.scheduler is None else self._on_cluster
+        with closing(spread(partial(_holding_errors, function), iter(items))) as outcomes:
+            for outcome in outcomes:
+                if isinstance(outcome, BppError):
+                    raise outcome
+                yield outcome
+
+    def _on_cores(self, function: Callable[[Any], Any], items: Iterator[Any]) -> Generator[Any, None, None]:
+        from joblib import Parallel, delayed
+        from joblib.externals.loky import BrokenProcessPool
+
+        while window := list(islice(items, _ITEMS_PER_JOB * self.jobs)):
+            pool = Parallel(self.jobs, return_as="generator", batch_size=1, initializer=_ignore_interrupts)
+            results = pool(map(delayed(function), window))
+            try:
+                for result in results:  # noqa: UP028 - `yield from` would close it outside the filter below
+                    yield result
+            except BrokenProcessPool as error:
+                raise _lost_process() from error
+            finally:
+                with warnings.catch_warnings(action="ignore"):  # joblib warns of results that were not read
+                    results.close()
+
+    def _on_cluster(self, function: Callable[[Any], Any], items: Iterator[Any]) -> Generator[Any, None, None]:
+        from concurrent.futures import CancelledError
+
+        from distributed import KilledWorker
+
+        pending: deque[Any] = deque()
+        try:
+            while True:
+                room = _STEPS_AHEAD * self._count_threads() - len(pending)
+                pending.extend(self._client.submit(function, item, pure=False) for item in islice(items, max(room, 0)))
+                if not pending:
+                    return
+                yield self._wait_for(pending.popleft())
+        except (CancelledError, KilledWorker, OSError) as error:
+            raise WorkerError(f"lost the Dask cluster at {self.scheduler}: {error}") from error
+
+    def _wait_for(self, future: Any) -> Any:
+        while True:
+            try:
+                return future.result(timeout=CONNECT_SECONDS)
+            except TimeoutError:
+                if future.status == "error":
+                    raise
+                self._count_threads()
+
+    def _count_threads(self) -> int:
+        if self._client.status != "running":
+            raise ConnectionError("the scheduler closed the connection")
+        if threads := sum(self._client.nthreads().values()):
+            return threads
+        try:
+            self._client.wait_for_workers(1, timeout=WAIT_FOR_WORKER_SECONDS)
+        except TimeoutError:
+            raise WorkerError(f"the cluster has no workers: start one with `dask worker {self.scheduler}`") from None
+        return 1
+
+
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], *, jobs: int = 1, scheduler: str | None = None
+) -> Generator[Result, None, None]:
+    """`Workers.map`, for a single use."""
+    with Workers(jobs, scheduler) as workers:
+        yield from workers.map(function, items)
+
+
+def in_step(
+    function: Callable[[Item], Iterator[Result]], items: Sequence[Item]
+) -> Generator[tuple[Result, ...], None, None]:
+    """`zip(*map(function, items))`, with a process for each item: for long work whose state cannot travel."""
+    from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+    with ExitStack() as stack:
+        lanes = [ProcessPoolExecutor(1, initializer=_ignore_interrupts) for _ in items]
+        for lane in lanes:
+            stack.callback(lane.shutdown, kill_workers=True)
+        try:
+            started = [lane.submit(_begin, function, item) for lane, item in zip(lanes, items, strict=True)]
+            steps = deque([lane.submit(_step) for lane in lanes] for _ in range(_STEPS_AHEAD))
+            for future in started:
+                future.result()
+            while all(found := [future.result() for future in steps.popleft()]):
+                steps.append([lane.submit(_step) for lane in lanes])
+                yield tuple(result for (result,) in found)
+        except BrokenProcessPool as error:
+            raise _lost_process() from error
+
+
+_lane: Iterator[Any] = iter(())  # in a process of `in_step`: the one iterator that it advances
+
+
+def _begin(function: Callable[[Any], Iterator[Any]], item: Any) -> None:
+    global _lane
+    _lane = function(item)
+
+
+def _step() -> list[Any]:
+    return list(islice(_lane, 1))
+
+
+def _holding_errors(function: Callable[[Any], Any], item: Any) -> Any:
+    """Errors wait their turn, so that the same one is reported on any number of workers."""
+    try:
+        return function(item)
+    except BppError as error:
+        return error
+
+
+def _ignore_interrupts() -> None:
+    """Ctrl-C reaches every process of the terminal, and only the first should answer it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _lost_process() -> WorkerError:
+    return WorkerError("a worker process crashed or ran out of memory: try again with one job")
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UnsupportedError('a scheduler needs Dask: run `pip install ".[dask]"` in a clone of bpp') from None
+    if not address.strip():
+        raise UsageError("the scheduler's address is empty: give one such as tcp://127.0.0.1:8786")
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # what matters is raised as well
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise WorkerError(f"cannot reach a Dask scheduler at {address} ({error}): is `dask scheduler` up?") from None
