@@ -41,11 +41,22 @@ def pots(state: Betting) -> list[Pot]:
         below = up_to_level
     if abandoned := sum(staked) - below:  # folded players put in more than anyone who is left
         *_, second, top = sorted(staked)
-        uncalled = top - max(second, level)
-        found[-1] = Pot(found[-1].chips + abandoned - uncalled, found[-1].seats)
-        if uncalled:
-            found.append(Pot(uncalled, (staked.index(top),)))
+        unmatched = top - max(second, level)
+        found[-1] = Pot(found[-1].chips + abandoned - unmatched, found[-1].seats)
+        if unmatched:
+            found.append(Pot(unmatched, (staked.index(top),)))
     return found
+
+
+def uncalled(state: Betting) -> tuple[int, ...]:
+    """By seat, the part of a bet that nobody matched, which goes back to its owner."""
+    staked, dead = state.spent, state.rules.dead
+    if dead:
+        staked = tuple([max(chips - post, 0) for chips, post in zip(staked, dead, strict=True)])
+    *_, second, top = sorted(staked)
+    back = [0] * len(staked)
+    back[staked.index(top)] = top - second
+    return tuple(back)
 
 
 def payoffs(state: Betting, ranks: Sequence[int] = ()) -> tuple[Chips, ...]:

@@ -1,0 +1,108 @@
+"""The rules that each format's standard fields imply. Its reader and its writer must agree on them."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from bpp.base.errors import RulesError
+from bpp.game.games import holdem, load_game
+from bpp.game.rules import MAX_SEATS, UNLIMITED, Rules, Structure
+
+STUD = "five-card-stud"
+USUAL_CAPS = (3, 4, 4, 4)
+NO_CAPS = (None,) * 4
+
+_PLURIBUS_SEATS, _PLURIBUS_STACK = 6, 10_000
+
+
+@lru_cache(maxsize=64)
+def dealer_rules(seats: int, limit: bool) -> Rules:
+    """The competition's games, or at six no-limit seats that of Pluribus."""
+    rules = load_game("limit-holdem" if limit else "nolimit-holdem", seats=seats)
+    if limit and seats == 2:  # no stacks and no odd pots, so the dealer's ways make no difference
+        return rules
+    if not limit and seats == _PLURIBUS_SEATS:
+        rules = replace(rules, stacks=(_PLURIBUS_STACK,) * seats)
+    return replace(rules, reopening="any-raise", odd_chips="split")
+
+
+def table_rules(
+    structure: Structure,
+    bets: tuple[int, int],
+    blinds: tuple[int, ...],
+    first: int,
+    stacks: tuple[int, ...] = (),
+    antes: tuple[int, ...] = (),
+    dead: tuple[int, ...] = (),
+    *,
+    least_call: int = 0,
+    hand_cap: int | None = None,
+) -> Rules:
+    """Hold'em at a real table. `bets` are the small and the big bet, or outside limit the big blind twice."""
+    small, big = bets
+    return Rules(
+        structure=structure,
+        big_blind=small,
+        blinds=blinds,
+        antes=antes if any(antes) else (),
+        dead=dead if any(dead) else (),
+        stacks=stacks if stacks and min(stacks) < UNLIMITED else (),
+        bet_sizes=(small, small, big, big),
+        caps=USUAL_CAPS if structure == "limit" else NO_CAPS,
+        first_to_act=(first, 0, 0, 0),
+        least_call=least_call,
+        hand_cap=hand_cap,
+    )
+
+
+@lru_cache(maxsize=64)
+def plain_rules(game: str, seats: int) -> Rules:
+    """A game by name, with nothing known of its stakes."""
+    if game == STUD:
+        return load_game(STUD, seats=seats)
+    return holdem(STRUCTURES[game], seats, 5, 10)
+
+
+STRUCTURES: dict[str, Structure] = {
+    "limit-holdem": "limit",
+    "potlimit-holdem": "pot-limit",
+    "nolimit-holdem": "no-limit",
+}
+
+
+def game_name(rules: Rules) -> str:
+    return rules.structure.replace("-", "") + "-holdem" if not any(rules.up_cards) else STUD
+
+
+class PhhTable(NamedTuple):
+    """The fields of a PHH hand that set its rules, in chips and in the file's own order."""
+
+    variant: str  # FT, NT, PT (pot-limit) or F5S (five-card stud)
+    trimming: bool
+    antes: tuple[int, ...]
+    blinds: tuple[int, ...]
+    bets: tuple[int, int]
+    stacks: tuple[int, ...]
+
+
+PHH_STRUCTURES: dict[str, Structure] = {"FT": "limit", "NT": "no-limit", "PT": "pot-limit", "F5S": "limit"}
+
+
+@lru_cache(maxsize=256)
+def phh_rules(table: PhhTable) -> Rules:
+    variant, trimming, antes, posts, bets, stacks = table
+    seats = len(stacks)
+    if not 2 <= seats <= MAX_SEATS:
+        raise RulesError(f"a table has 2 to {MAX_SEATS} seats, not {seats}")
+    if seats == 2:
+        antes, posts = antes[::-1], posts[::-1]
+    if variant == "F5S":
+        small, big = bets
+        stacks = stacks if min(stacks) < UNLIMITED else ()
+        stud = plain_rules(STUD, seats)
+        return replace(stud, big_blind=small, bet_sizes=(small, small, big, big), antes=antes, stacks=stacks)
+    # The turn starts after the last of the largest blinds. A negative one is a newcomer's, and does not count.
+    first = (seats - posts[::-1].index(max(posts))) % seats
+    even = min(antes) == max(antes) and (trimming or antes[0] <= min(stacks))
+    blinds = tuple(map(abs, posts))
+    return table_rules(PHH_STRUCTURES[variant], bets, blinds, first, stacks, antes * even, antes * (not even))
