@@ -24,6 +24,17 @@ def shipped(folder: str) -> Path:
     return packaged if packaged.is_dir() else _PACKAGE.parent / folder
 
 
+def data_file(folder: str, *parts: str) -> Path:
+    """A file of `networks` or `curves`: the user's own under `$BPP_NETWORKS` or `$BPP_CURVES`, else ours."""
+    variable = f"BPP_{folder.upper()}"
+    if chosen := os.environ.get(variable):
+        if not Path(chosen).is_dir():
+            raise FileError(f"${variable} is {chosen}, which is not a folder")
+        if (own := Path(chosen, *parts)).exists():
+            return own
+    return shipped(folder).joinpath(*parts)
+
+
 def home() -> Path:
     """The folder for a user's hands and profiles: `$BPP_HOME`, or the platform's data folder."""
     if chosen := os.environ.get("BPP_HOME"):

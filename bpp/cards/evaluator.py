@@ -35,6 +35,14 @@ def rank_of_mask(mask: int) -> int:
     return UNSUITED_RANK[LOW_START[key & LOW_FIELD] + HIGH_NUMBER[key >> LOW_BITS & 0x3FFF]]
 
 
+@kernel
+def ranks_of(masks: np.ndarray) -> np.ndarray:
+    ranks = np.empty(len(masks), np.int16)
+    for index in range(len(masks)):
+        ranks[index] = rank_of_mask(masks[index])
+    return ranks
+
+
 def evaluate(cards: CardsLike) -> int:
     """The rank of the best five of five to seven cards: 1 is the best, 7462 the worst."""
     hand = parse_cards(cards)

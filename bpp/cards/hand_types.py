@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from bpp.base.jit import kernel
 from bpp.cards.evaluator import rank_of_mask
 from bpp.cards.notation import RANKS, mask_of
 from bpp.cards.tables import HAND_OF_RANK, Ranks
@@ -32,6 +33,15 @@ TYPE_OF_RANK = np.array(_TYPES, np.uint8)
 def hand_type(cards: Iterable[int]) -> int:
     """The index in `HAND_TYPES` of up to seven cards. No cards at all are `busted-low`."""
     return _TYPES[rank_of_mask(mask_of(cards))]
+
+
+@kernel
+def hand_types_of(masks: np.ndarray, shared: int) -> np.ndarray:
+    """The type of each mask of cards together with the `shared` ones. Where they clash it means nothing."""
+    types = np.empty(len(masks), np.uint8)
+    for index in range(len(masks)):
+        types[index] = TYPE_OF_RANK[rank_of_mask(masks[index] | shared)]
+    return types
 
 
 def describe(cards: Iterable[int]) -> str:

@@ -30,14 +30,20 @@ PREFLOP_CLASS_NAMES = tuple(_cell_name(row, column) for row in range(13) for col
 
 
 def holding_index(hole: Sequence[int]) -> int:
-    """The row of two cards in `HOLDINGS`."""
+    """The row of two cards in `HOLDINGS`. One hole card is its own index."""
+    if len(hole) == 1:
+        return hole[0]
     low, high = hole if hole[0] < hole[1] else hole[::-1]
     return low * (101 - low) // 2 + high - 1
 
 
+def holding_masks(hole_cards: int) -> np.ndarray:
+    return HOLDING_MASK if hole_cards == 2 else CARD_MASK
+
+
 def possible_holdings(visible: Iterable[int], hole_cards: int = 2) -> np.ndarray:
     """For each holding, whether it is clear of these cards. With one hole card the holdings are the cards."""
-    return (HOLDING_MASK if hole_cards == 2 else CARD_MASK) & mask_of(visible) == 0
+    return holding_masks(hole_cards) & mask_of(visible) == 0
 
 
 @kernel

@@ -34,7 +34,7 @@ def _groups(*sizes: int) -> list[Ranks]:
 
 
 _STRAIGHTS = [tuple(range(top, top - 5, -1)) for top in range(12, 3, -1)] + [(12, 3, 2, 1, 0)]
-_UNCONNECTED = [hand for hand in combinations(_DESCENDING, 5) if hand not in _STRAIGHTS]
+_UNCONNECTED: list[Ranks] = [hand for hand in combinations(_DESCENDING, 5) if hand not in _STRAIGHTS]
 _PARTIAL = [(4,), (3, 1), (2, 2), (2, 1, 1), (1, 1, 1, 1), (3,), (2, 1), (1, 1, 1), (2,), (1, 1), (1,), ()]
 
 # Best first. Hands of under five cards follow the complete ones, and compare only with their own size.

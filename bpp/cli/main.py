@@ -3,6 +3,8 @@
 import io
 import os
 import sys
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -22,6 +24,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+# In the order of `--help`. Each is the function `command` in the module of its name.
+_COMMANDS = (
+    *("play", "advise", "equity", "match", "exploit", "fit", "stats", "review", "convert", "acpc"),
+    *("network_show", "network_query", "network_export", "train_networks", "train_curves", "train_equilibrium"),
+)
+_GROUPS = {
+    "network": typer.Typer(no_args_is_help=True, help="Look into the Bayesian networks."),
+    "train": typer.Typer(no_args_is_help=True, help="Learn the networks' tables, the curves or the equilibrium."),
+}
+for _module in _COMMANDS:
+    if find_spec(f"bpp.cli.commands.{_module}"):
+        _group, _, _name = _module.rpartition("_")
+        _GROUPS.get(_group, app).command(_name)(import_module(f"bpp.cli.commands.{_module}").command)
+for _name, _typer in _GROUPS.items():
+    app.add_typer(_typer, name=_name)
 
 
 def _show_version(wanted: bool) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from bpp.base.errors import RulesError, unknown
+from bpp.base.errors import RulesError, UnsupportedError, unknown
 from bpp.base.files import PathLike
 from bpp.game.gamedef import read_gamedef
 from bpp.game.rules import MAX_SEATS, Rules, Structure
@@ -73,4 +73,14 @@ def load_game(game: GameLike = DEFAULT_GAME, *, seats: int | None = None, stack:
     return rules if stack is None else replace(rules, stacks=(stack,) * rules.seats)
 
 
+def family_of(rules: Rules) -> str:
+    """The named game whose networks, curves and opponent tables serve these rules."""
+    if rules.is_holdem:
+        return "limit-holdem" if rules.structure == "limit" else "nolimit-holdem"
+    if rules.hole_cards == 1 and rules.up_cards == (1, 1, 1, 1) and not any(rules.board_cards):
+        return "five-card-stud"
+    raise UnsupportedError("only hold'em and five-card stud are supported, and these rules deal neither")
+
+
+GAME_NAMES = tuple(_GAMES)
 LIMIT_HOLDEM = _named("limit-holdem", 2)

@@ -133,10 +133,10 @@ class View(NamedTuple):
 
     @property
     def payoff(self) -> Chips | None:
-        """This seat's net in chips, or None while the hand goes on or if no rival at the showdown showed."""
+        """This seat's net in chips, or None while the hand goes on or if nobody at the showdown is in `shown`."""
         holes = [*(self.shown or [()] * self.rules.seats)]
         contested = self.state.is_showdown and not self.state.folded[self.seat]
-        if not self.is_over or (contested and not any(holes[seat] for seat in self.opponents)):
+        if not self.is_over or (contested and not any(holes[seat] for seat in self.state.live)):
             return None
         holes[self.seat] = self.hole
         return settle(self.state, holes, self.board, self.upcards)[self.seat]

@@ -1,0 +1,163 @@
+"""Each hand's share of the pot at a showdown: counted when that is quick, and otherwise sampled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import comb, prod
+
+import numpy as np
+
+from bpp.base.errors import CardError, UsageError
+from bpp.base.jit import kernel
+from bpp.cards.evaluator import CARD_MASK, rank_of_mask
+from bpp.cards.holdings import HOLDING_MASK, HOLDINGS, possible_holdings
+from bpp.cards.notation import Cards, CardsLike, check_distinct, format_cards, mask_of, parse_cards
+from bpp.cards.ranges import parse_range
+from bpp.cards.showdowns import sample_showdowns, shares_of_pot
+
+MAX_HANDS = 23
+DEFAULT_SAMPLES = 1_000_000
+
+_EXACT_EVALUATIONS = 300_000_000  # about a second
+_LISTED_MATCHUPS = 2_000_000
+_WORTH_FOLDING = 10_000  # with this many boards to come, finding equal matchups costs less than counting them
+_SAMPLES_AT_ONCE = 100_000
+
+
+@dataclass(frozen=True)
+class Equity:
+    """By hand: the mean share of the pot, and the half-width of its 95% interval (0 when exact)."""
+
+    equity: list[float]
+    ci95: list[float]
+    exact: bool
+    showdowns: int
+
+
+def equity(
+    hands: Sequence[str], board: CardsLike = "", *, samples: int = DEFAULT_SAMPLES, seed: int | None = None
+) -> Equity:
+    """The equity of two or more hold'em hands or ranges, such as `equity(["AsKd", "QQ+,AKs"], "7h8h2c")`."""
+    shared = parse_cards(board)
+    if isinstance(hands, str) or not 2 <= len(hands) <= MAX_HANDS:
+        raise UsageError(f"give 2 to {MAX_HANDS} hands or ranges, as in: AsKd random")
+    if len(shared) not in (0, 3, 4, 5):
+        raise CardError(f"a board has 0, 3, 4 or 5 cards, not {len(shared)}")
+    ranges = _fitted_ranges(hands, shared)
+    boards = comb(52 - len(shared) - 2 * len(hands), 5 - len(shared))
+    most = min(_LISTED_MATCHUPS, 24 * _EXACT_EVALUATIONS // (boards * len(hands)))  # suits save 24-fold at best
+    if prod(int(holdings.sum()) for holdings in ranges) <= most:
+        matchups = _matchups(ranges)
+        weights = np.ones(len(matchups))
+        if boards >= _WORTH_FOLDING and len(matchups) > 1:
+            matchups, weights = _without_suit_twins(matchups, mask_of(shared))
+        if len(matchups) * boards * len(hands) <= _EXACT_EVALUATIONS:
+            showdowns = int(weights.sum()) * boards
+            shares = _count(matchups, weights, mask_of(shared), 5 - len(shared), (0,) * len(hands)) / showdowns
+            return Equity(shares.tolist(), [0.0] * len(hands), True, showdowns)
+    return _sample(ranges, shared, samples, np.random.default_rng(seed))
+
+
+def _fitted_ranges(hands: Sequence[str], board: Cards) -> np.ndarray:
+    """The ranges, less the holdings that clash with cards known to be elsewhere."""
+    ranges = np.array([parse_range(hand) for hand in hands])
+    known = [HOLDINGS[holdings][0].tolist() if holdings.sum() == 1 else [] for holdings in ranges]
+    check_distinct(board, *known)
+    visible = [*board, *(card for cards in known for card in cards)]
+    for hand, holdings, cards in zip(hands, ranges, known, strict=True):
+        if not cards:
+            holdings &= possible_holdings(visible)
+        if not holdings.any():
+            raise CardError(f"no hand is left in {hand!r} once {format_cards(visible, ' ')} are dealt")
+    return ranges
+
+
+def _cannot_all_be_dealt() -> CardError:
+    return CardError("these ranges need the same cards, so they can never, or hardly ever, be dealt together")
+
+
+def _matchups(ranges: np.ndarray) -> np.ndarray:
+    """Masks [matchup, player] for every way of dealing the ranges."""
+    matchups, taken = np.zeros((1, 0), np.int64), np.zeros(1, np.int64)
+    for holdings in ranges:
+        masks = HOLDING_MASK[holdings]
+        earlier, added = np.nonzero(taken[:, None] & masks == 0)
+        matchups, taken = np.column_stack([matchups[earlier], masks[added]]), taken[earlier] | masks[added]
+    if not len(matchups):
+        raise _cannot_all_be_dealt()
+    return matchups
+
+
+def _without_suit_twins(matchups: np.ndarray, board: int) -> tuple[np.ndarray, np.ndarray]:
+    """One of each set of matchups that differ only by a renaming of suits, and the size of each set."""
+    with_board = np.column_stack([matchups, np.full(len(matchups), board)])
+    lanes = with_board.view(np.uint16).reshape(len(matchups), -1, 4)
+    _, suit_ids = np.unique(lanes.transpose(0, 2, 1).reshape(4 * len(matchups), -1), axis=0, return_inverse=True)
+    signatures = np.sort(suit_ids.reshape(-1, 4), axis=1)
+    _, first, counts = np.unique(signatures, axis=0, return_index=True, return_counts=True)
+    return matchups[first], counts.astype(float)
+
+
+@kernel
+def _count(matchups: np.ndarray, weights: np.ndarray, board: int, to_come: int, seats: tuple[int, ...]) -> np.ndarray:
+    """The pots that each player wins over all boards. `seats` gives the number of players when compiling."""
+    won, ranks, deck = np.zeros(len(seats)), np.empty(len(seats), np.int64), np.empty(52, np.int64)
+    chosen = np.empty(5, np.int64)
+    for row in range(len(matchups)):
+        hands, taken, size = matchups[row], board, 0
+        for player in range(len(seats)):
+            taken |= hands[player]
+        for card in CARD_MASK:
+            deck[size] = card
+            size += not card & taken
+        for place in range(to_come):
+            chosen[place] = place
+        while True:  # an odometer over all but the last card to come; the last one has the inner loop
+            partial = board
+            for place in range(to_come - 1):
+                partial |= deck[chosen[place]]
+            for last in range(chosen[to_come - 1], size) if to_come else range(1):
+                full, best, winners = partial | (deck[last] if to_come else 0), 1 << 16, 0
+                for player in range(len(seats)):
+                    ranks[player] = rank_of_mask(full | hands[player])
+                    best = min(best, ranks[player])
+                for player in range(len(seats)):
+                    winners += ranks[player] == best
+                share = weights[row] / winners
+                for player in range(len(seats)):
+                    won[player] += share * (ranks[player] == best)
+            place = to_come - 2
+            while place >= 0 and chosen[place] == size - to_come + place:
+                place -= 1
+            if place < 0:
+                break
+            chosen[place] += 1
+            for later in range(place + 1, to_come):
+                chosen[later] = chosen[later - 1] + 1
+    return won
+
+
+def _sample(ranges: np.ndarray, board: Cards, samples: int, rng: np.random.Generator) -> Equity:
+    if samples < 2:
+        raise UsageError(f"an interval needs at least 2 samples, not {samples}")
+    # A `random` hand is just two more cards from the deck. Dealt that way, a full table of them never clashes.
+    is_open = ranges.sum(axis=1) == possible_holdings(_certain_cards(ranges, board)).sum()
+    cumulative, shared = np.cumsum(ranges, axis=1, dtype=float), mask_of(board)
+    cumulative[is_open] = 0
+    showing = np.full(len(ranges), shared)
+    total, squares, done = np.zeros(len(ranges)), np.zeros(len(ranges)), 0
+    while done < samples:
+        wanted = min(samples - done, _SAMPLES_AT_ONCE if done else 1_000)
+        _, ranks = sample_showdowns(
+            cumulative, HOLDING_MASK, showing, shared, 5 - len(board), 0, wanted, int(rng.integers(2**63))
+        )
+        if len(ranks) < wanted:
+            raise _cannot_all_be_dealt()
+        shares = shares_of_pot(ranks)
+        total, squares, done = total + shares.sum(axis=0), squares + (shares**2).sum(axis=0), done + wanted
+    mean = total / done
+    error = np.sqrt(np.maximum(squares / done - mean**2, 0) / (done - 1))
+    return Equity(mean.tolist(), (1.96 * error).tolist(), False, done)
+
+
+def _certain_cards(ranges: np.ndarray, board: Cards) -> list[int]:
+    return [*board, *(card for holdings in ranges if holdings.sum() == 1 for card in HOLDINGS[holdings][0])]
