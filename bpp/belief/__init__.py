@@ -1,0 +1,1 @@
+"""Bayesian networks: their structure, the tables learned by dealing, and inference."""

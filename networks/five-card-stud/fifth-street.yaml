@@ -1,0 +1,11 @@
+# The fifth-street network of five-card stud, as BPP had it in 2000. Each node lists its parents.
+# After changing an arc, run: bpp train networks --game five-card-stud
+format: 1
+nodes:
+  BPP_Final: []
+  OPP_Final: [BPP_Final]
+  BPP_Win: [BPP_Final, OPP_Final]
+  BPP_Current: [BPP_Final]
+  OPP_Current: [OPP_Final]
+  OPP_Upcards: [OPP_Current]
+  OPP_Action: [OPP_Current]
