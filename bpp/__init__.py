@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bpp.agents.registry import load_agent as load_agent
     from bpp.base.errors import BppError as BppError
+    from bpp.belief.network import Network as Network
+    from bpp.belief.store import load_network as load_network
+    from bpp.cards.equity import equity as equity
     from bpp.cards.evaluator import evaluate as evaluate
     from bpp.cards.evaluator import evaluate_many as evaluate_many
     from bpp.decision.decision import Decision as Decision
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
     from bpp.game.hand import Hand as Hand
     from bpp.game.rules import Rules as Rules
     from bpp.game.view import View as View
+    from bpp.opponents.profile import Profile as Profile
+    from bpp.opponents.profile import load_profile as load_profile
 
 __version__ = "0.1.0"
 
@@ -27,12 +32,17 @@ _HOMES = {
     "BppError": "base.errors",
     "Decision": "decision.decision",
     "Hand": "game.hand",
+    "Network": "belief.network",
+    "Profile": "opponents.profile",
     "Rules": "game.rules",
     "View": "game.view",
+    "equity": "cards.equity",
     "evaluate": "cards.evaluator",
     "evaluate_many": "cards.evaluator",
     "load_agent": "agents.registry",
     "load_game": "game.games",
+    "load_network": "belief.store",
+    "load_profile": "opponents.profile",
 }
 __all__ = list(_HOMES)
 

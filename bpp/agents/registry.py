@@ -2,18 +2,27 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from bpp.base.errors import UsageError, unknown
+from bpp.agents.user import describe_failure, is_file, user_class
+from bpp.base.errors import AgentError, BppError, UsageError, unknown
 from bpp.game.agent import Agent
 
 DEFAULT_AGENT = "bpp"
+_PROFILE = "profile:"
 
 # Classes are named, not imported, so that an agent costs nothing until it is asked for.
 _BUILT_IN = {
     "bpp": "classic:Classic",
     "classic": "classic:Classic",
+    "classic-1999": "classic_1999:Classic1999",
+    "equilibrium": "equilibrium:Equilibrium",
+    "rules": "rule_based:RuleBased",
+    "odds": "odds:Odds",
+    "simulation": "simulation:Simulation",
     "call": "simple:AlwaysCall",
     "raise": "simple:AlwaysRaise",
     "fold": "simple:AlwaysFold",
@@ -22,21 +31,64 @@ _BUILT_IN = {
 
 
 def agent_class(name: str) -> Callable[..., Agent]:
+    if name.lower().startswith(_PROFILE):
+        return partial(import_module("bpp.agents.mimic").Mimic, Path(name[len(_PROFILE) :]).expanduser())
+    if ":" in name or name.lower().endswith(".py"):
+        return user_class(name)
     if name.lower() not in _BUILT_IN:
-        raise UsageError(unknown("agent", name, _BUILT_IN))
+        raise UsageError(unknown("agent", name, _BUILT_IN) + ", or give your own as module:Name or file.py:Name")
     module, _, class_name = _BUILT_IN[name.lower()].partition(":")
     return getattr(import_module(f"bpp.agents.{module}"), class_name)
 
 
+def is_built_in(name: str) -> bool:
+    return name.lower() in _BUILT_IN
+
+
+def anchored(name: str) -> str:
+    """`name` with any path in it made absolute, so that it means the same in another process."""
+    if name.lower().startswith(_PROFILE):
+        return f"{_PROFILE}{Path(name[len(_PROFILE) :]).expanduser().resolve()}"
+    source, _, class_name = name.rpartition(":")
+    return f"{Path(source).expanduser().resolve()}:{class_name}" if is_file(source) else name
+
+
+def short_name(name: str) -> str:
+    """What to call this agent at a table: its class, or its profile's file."""
+    if name.lower().startswith(_PROFILE):
+        return Path(name[len(_PROFILE) :]).stem
+    return name.lower() if is_built_in(name) else name.rpartition(":")[2]
+
+
 def takes_profile(name: str) -> bool:
     """Whether this agent models its opponents, and so can start from a profile."""
-    return "opponent" in inspect.signature(agent_class(name)).parameters
+    factory = agent_class(name)
+    try:
+        return "opponent" in inspect.signature(factory).parameters
+    except ValueError:  # a class written in C may have no signature
+        return False
 
 
 def load_agent(name: str = DEFAULT_AGENT, *, seed: int | None = None, opponent: Any = None) -> Any:
-    """A fresh agent. `opponent` is a profile, its path, or a mapping from players' ids to either."""
+    """A fresh agent: one of ours, `profile:PATH` to imitate a profile, or a user's `module:Name` or `file.py:Name`.
+
+    `opponent` is a profile, its path, or a mapping from players' ids to either.
+    """
     if opponent is None:
-        return agent_class(name)(seed=seed)
+        return build_agent(name, agent_class(name), seed=seed)
     if not takes_profile(name):
         raise UsageError(f"the agent {name!r} does not model its opponents, so it cannot use a profile")
-    return agent_class(name)(seed=seed, opponent=opponent)
+    return build_agent(name, agent_class(name), seed=seed, opponent=opponent)
+
+
+def build_agent(name: str, factory: Callable[..., Agent], **arguments: Any) -> Agent:
+    try:
+        agent = factory(**arguments)
+    except BppError:
+        raise
+    except (Exception, SystemExit) as error:
+        cause = describe_failure(error)
+        raise AgentError(f"cannot build the agent {name!r} as {short_name(name)}(seed=...): {cause}") from error
+    if not callable(getattr(agent, "act", None)):
+        raise AgentError(f"{name!r} is not an agent: it has no method act(view)")
+    return agent

@@ -3,12 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from bpp.cards.hand_types import HAND_TYPES
+from bpp.belief.ranges import Beliefs
 from bpp.game.actions import Action
-
-Beliefs = dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,12 +17,10 @@ class Decision:
     p_win: float  # the honest chance, even when bluffing; ties count half
     bluffing: bool
     beliefs: Beliefs  # `opponent_current`, `opponent_final` and `own_final`, each by hand type
+    opponents: dict[str, Beliefs] = field(default_factory=dict)  # by player id, when there are several
+    sizes: list[dict[str, float]] = field(default_factory=list)  # outside limit: each raise that was weighed
     steps: dict[str, Any] = field(default_factory=dict)  # the agent's own working, in plain JSON values
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form."""
-        return vars(self) | {"action": self.action.kind}
-
-
-def by_hand_type(chances: np.ndarray) -> dict[str, float]:
-    return dict(zip(HAND_TYPES, chances.tolist(), strict=True))
+        return vars(self) | {"action": self.action.kind, "to": self.action.to}

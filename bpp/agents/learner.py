@@ -1,0 +1,40 @@
+"""What the agents that model their opponents have in common."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from bpp.base.errors import RulesError
+from bpp.base.files import PathLike
+from bpp.game.games import family_of
+from bpp.game.view import View
+from bpp.opponents.memory import Memory, Opponent
+from bpp.opponents.model import Model, Sighting
+from bpp.opponents.profile import AnyModel, Profile
+
+
+class Learner:
+    def __init__(self, opponent: Opponent | Memory = None) -> None:
+        self._memory = opponent if isinstance(opponent, Memory) else Memory(opponent)
+
+    @property
+    def profiles(self) -> Mapping[str, Profile]:
+        """What it has learned, by player id."""
+        return self._memory.profiles
+
+    def save_profiles(self, path: PathLike) -> list[Path]:
+        """Keep what it has learned, for `load_agent(opponent=path)`: a file for one opponent, else a folder."""
+        return self._memory.save(path)
+
+    def _model(self, kind: type[AnyModel], view: View, seat: int) -> AnyModel:
+        """The model to play against. Asking for it changes nothing that the agent has learned."""
+        return (self._memory.recall(view.players[seat]) or _STRANGER).model(kind, family_of(view.rules))
+
+    def _learn(self, view: View, kind: type[Model]) -> None:
+        if not view.is_over:
+            raise RulesError(f"observe takes a finished hand, and after {view.betting!r} this one goes on")
+        for seat, player in enumerate(view.players):
+            if seat != view.seat:
+                self._memory.of(player).learn(Sighting.at_table(view, seat), kind)
+
+
+_STRANGER = Profile()  # only ever read

@@ -1,0 +1,68 @@
+"""The `curves` folder: the parameters of an agent in a game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+import yaml
+
+from bpp.base.files import PathLike, data_file, explained, write_text
+from bpp.base.settings import read_settings
+from bpp.game.games import family_of
+from bpp.game.rules import Rules
+
+FORMAT = 1
+
+Bounds = Mapping[str, tuple[float, float]]
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """An agent's parameters, each with the least and the most that it may be."""
+
+    agent: str
+    overall: Bounds
+    by_round: Bounds
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    overall: Mapping[str, float]
+    rounds: Mapping[str, Mapping[str, float]]  # by the round's name, in the order of play
+    origin: str = field(default="")  # the command and seed that tuned them
+
+    def save(self, path: PathLike) -> None:
+        stored = {"format": FORMAT, "origin": self.origin, **_rounded(self.overall)}
+        stored["rounds"] = {name: _rounded(values) for name, values in self.rounds.items()}
+        write_text(path, yaml.safe_dump(stored, sort_keys=False, width=200))
+
+
+def _rounded(values: Mapping[str, float]) -> dict[str, float]:
+    return {name: float(f"{value:.4g}") for name, value in values.items()}
+
+
+def curves_name(schema: Schema, rules: Rules) -> tuple[str, str]:
+    """The folder and file for these rules. Tables of three or more have their own file."""
+    return family_of(rules), f"{schema.agent}{'-ring' * (rules.seats > 2)}.yaml"
+
+
+def load_curves(schema: Schema, rules: Rules, path: PathLike | None = None) -> Curves:
+    """The curves in `path`, or else those for these rules. A ring game without its own takes the heads-up ones."""
+    if path is None:
+        folder, name = curves_name(schema, rules)
+        path = data_file("curves", folder, name)
+        path = path if path.exists() else data_file("curves", folder, f"{schema.agent}.yaml")
+    with explained("read", path):
+        return _read_curves(Path(path), schema, rules.round_names, Path(path).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=32)
+def _read_curves(path: Path, schema: Schema, round_names: tuple[str, ...], _stamp: int) -> Curves:
+    top = read_settings(path, *schema.overall, "rounds", optional=["origin"], version=FORMAT)
+    by_name, rounds = top["rounds"].fields(*round_names), {}
+    for name in round_names:
+        values = by_name[name].fields(*schema.by_round)
+        rounds[name] = {key: values[key].number(*bounds) for key, bounds in schema.by_round.items()}
+    overall = {key: top[key].number(*bounds) for key, bounds in schema.overall.items()}
+    return Curves(overall, rounds, str(top["origin"].value) if "origin" in top else "")

@@ -1,0 +1,79 @@
+"""The `OPP_Action` tables of the four networks: how a player acts with each of the 25 hand types."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from bpp.belief.nodes import FACED_STATES, POT_STATES, faced_state, pot_state
+from bpp.belief.starting_rules import GROUPS, starting_chances, strength_groups
+from bpp.cards.hand_types import HAND_TYPES, hand_type, hand_types_of
+from bpp.cards.holdings import holding_masks
+from bpp.cards.notation import Cards, mask_of
+from bpp.game.actions import KIND_INDEX, KINDS
+from bpp.game.betting import Betting, Move
+from bpp.game.games import load_game
+from bpp.game.rules import Rules
+from bpp.opponents.table import ActionTable, Layout
+
+_FAMILIES = {"none": 0, "pass": 0, "call": 0, "blind": 1, "bet": 1, "raise": 1, "cap": 2}
+
+
+class HandTypeModel(ActionTable):
+    """The context is `BPP_Action`; the detail is `Pot` with the type of the board or of the player's upcards."""
+
+    kind = "hand-types"
+
+    @classmethod
+    def covers(cls, rules: Rules) -> bool:
+        return True
+
+    @property
+    def layout(self) -> Layout:
+        return _layout(self.game)
+
+    def classes(self, before: Betting, board: Cards, upcards: tuple[Cards, ...]) -> np.ndarray:
+        return types_of_holdings(open_cards(before, board, upcards), before.rules.hole_cards)
+
+    def cell(self, move: Move, board: Cards, upcards: tuple[Cards, ...]) -> tuple[int, int, int]:
+        before = move.before
+        detail = pot_state(before) * len(HAND_TYPES) + _type_of(open_cards(before, board, upcards))
+        return faced_state(before), detail, KIND_INDEX[move.action.kind]
+
+    def network_chances(self, street: int) -> np.ndarray:
+        """One round's table as `Network.against` takes it."""
+        return self.round_chances(street).reshape(len(FACED_STATES), len(POT_STATES), len(HAND_TYPES), -1, len(KINDS))
+
+
+def open_cards(state: Betting, board: Cards, upcards: tuple[Cards, ...]) -> Cards:
+    """The open cards in the hand of the seat to act."""
+    if upcards and state.actor is not None:
+        return upcards[state.actor][: state.rules.upcards_by_round[state.round]]
+    return board[: state.rules.board_by_round[state.round]]
+
+
+@lru_cache(maxsize=64)
+def types_of_holdings(showing: Cards, hole_cards: int) -> np.ndarray:
+    """The hand type of every holding together with these open cards."""
+    types = hand_types_of(holding_masks(hole_cards), mask_of(showing))
+    types.flags.writeable = False
+    return types
+
+
+_type_of = lru_cache(maxsize=64)(hand_type)
+
+
+@cache
+def _layout(game: str) -> Layout:
+    rules = load_game(game)
+    showing = "board" if rules.is_holdem else "upcards"
+    return Layout(
+        rounds=rules.round_names,
+        contexts=FACED_STATES,
+        families=tuple(_FAMILIES[faced] for faced in FACED_STATES),
+        details=tuple(f"{pot} pot, {name} {showing}" for pot in POT_STATES for name in HAND_TYPES),
+        classes=HAND_TYPES,
+        groups=GROUPS,
+        actions=KINDS,
+        group_of=np.tile(strength_groups(not rules.is_holdem), (1, len(POT_STATES), 1)),
+        start=np.array([starting_chances()] * rules.rounds),
+    )

@@ -1,0 +1,70 @@
+"""An agent's profiles of the players it meets."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from bpp.base.errors import FileError, UsageError
+from bpp.base.files import PathLike, safe_file_name
+from bpp.opponents.profile import SUFFIX, Profile, load_profile
+
+Opponent = Profile | PathLike | Mapping[str, Profile | PathLike] | None
+
+
+def profile_path(folder: PathLike, name: str) -> Path:
+    return Path(folder, safe_file_name(name) + SUFFIX)
+
+
+class Memory:
+    """Profiles by player id. What it starts from is copied, so learning never changes the caller's profile.
+
+    One profile stands for everyone met. A mapping, or a folder that `bpp fit` wrote, gives each player's own.
+    """
+
+    def __init__(self, opponent: Opponent = None) -> None:
+        self.profiles: dict[str, Profile] = {}
+        self._anyone: Profile | None = None
+        self._folder: Path | None = None
+        if isinstance(opponent, Mapping):
+            self.profiles = {str(player): _own_copy(profile) for player, profile in opponent.items()}
+        elif isinstance(opponent, str | os.PathLike) and Path(opponent).is_dir():
+            files = sorted(Path(opponent).glob(f"*{SUFFIX}"))
+            if not files:
+                raise FileError(f"{opponent} holds no profiles: make some with bpp fit")
+            self._folder = Path(opponent)
+            self._anyone = load_profile(files[0]) if len(files) == 1 else None
+        elif opponent is not None:
+            self._anyone = _own_copy(opponent)
+
+    def recall(self, player: str) -> Profile | None:
+        """The profile that this player starts from or has by now, without remembering that we asked."""
+        if player in self.profiles:
+            return self.profiles[player]
+        if self._anyone is None and self._folder is not None and profile_path(self._folder, player).exists():
+            return load_profile(profile_path(self._folder, player))
+        return self._anyone
+
+    def of(self, player: str) -> Profile:
+        """The profile in which to keep what is learned of this player."""
+        if player not in self.profiles:
+            known = self.recall(player)
+            self.profiles[player] = Profile(player) if known is None else known.copy()
+        return self.profiles[player]
+
+    def save(self, path: PathLike) -> list[Path]:
+        """Write one file for one opponent, and otherwise (or into an existing folder) one file for each."""
+        profiles = self.profiles or {"opponent": self._anyone or Profile("opponent")}
+        if len(profiles) == 1 and not Path(path).is_dir():
+            next(iter(profiles.values())).save(path)
+            return [Path(path)]
+        for player, profile in profiles.items():
+            profile.save(profile_path(path, player))
+        return [profile_path(path, player) for player in profiles]
+
+
+def _own_copy(profile: Profile | PathLike) -> Profile:
+    if isinstance(profile, Profile):
+        return profile.copy()
+    if isinstance(profile, str | os.PathLike):
+        return load_profile(profile)
+    raise UsageError(f"opponent must be a profile, its path, or a mapping from players to those, not {profile!r}")

@@ -1,0 +1,74 @@
+"""What every kind of opponent model offers, so that one profile holds them all and one fitter feeds them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
+
+from bpp.cards.notation import Cards
+from bpp.game.betting import Betting
+from bpp.game.hand import Hand
+from bpp.game.rules import Rules
+from bpp.game.view import View
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Sighting(NamedTuple):
+    """One player's part in a finished hand, as far as the learner knows it."""
+
+    state: Betting
+    seat: int
+    hole: Cards  # empty if never seen
+    board: Cards
+    upcards: tuple[Cards, ...] = ()
+    elsewhere: Cards = ()  # hidden cards known not to be this player's
+
+    @classmethod
+    def at_table(cls, view: View, seat: int) -> "Sighting":
+        hole = view.shown[seat] if view.shown else ()
+        known = hole if len(hole) == view.rules.hole_cards else ()
+        return cls(view.state, seat, known, view.board, view.upcards, view.hole)
+
+    @classmethod
+    def in_log(cls, hand: Hand, seat: int) -> "Sighting":
+        hole = hand.holes[seat]
+        return cls(hand.state, seat, hole if len(hole) == hand.rules.hole_cards else (), hand.board, hand.upcards)
+
+
+class Model(Protocol):
+    """How one player acts in one game. Playing and fitting both go through `note` and `learn`."""
+
+    kind: ClassVar[str]
+    game: str
+    hands: int
+
+    def __init__(self, game: str) -> None: ...
+
+    @classmethod
+    def covers(cls, rules: Rules) -> bool:
+        """Whether hands under these rules feed this kind of model."""
+        ...
+
+    def note(self, sighting: Sighting) -> bytes:
+        """The evidence of one hand in compact form, or nothing if it has none. It is the same for any player."""
+        ...
+
+    def learn(self, notes: Sequence[bytes]) -> None:
+        """Take in hands, in their order of play: one at the table, many from a log."""
+        ...
+
+    def log_likelihood(self, notes: Sequence[bytes]) -> float:
+        """The log of the chance of these hands' actions, without learning from them."""
+        ...
+
+    def borrow_from(self, population: Self) -> None:
+        """Let sparse cells lean on a model of many players instead of on the starting rules."""
+        ...
+
+    def to_json(self) -> dict[str, Any]: ...
+
+    def restore(self, stored: dict[str, Any]) -> None:
+        """Fill a fresh model from `to_json`. Damage raises `ValueError`, `KeyError` or `TypeError`."""
+        ...
+
+    def to_dataframe(self) -> "pd.DataFrame": ...

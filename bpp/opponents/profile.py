@@ -1,0 +1,151 @@
+"""A profile: all that has been learned of one player, and its file."""
+
+import base64
+import copy
+import json
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from bpp.base.errors import FileError, UsageError, unknown
+from bpp.base.files import PathLike, check_format, read_text, write_text
+from bpp.belief.network import Network
+from bpp.belief.store import load_network
+from bpp.game.games import DEFAULT_GAME, GAME_NAMES, GameLike, family_of, load_game
+from bpp.game.rules import Rules
+from bpp.opponents.hand_type_model import HandTypeModel
+from bpp.opponents.model import Model, Sighting
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from pgmpy.factors.discrete import TabularCPD
+
+FORMAT = 1
+MAX_BYTES = 500_000_000  # room for some 40 million hands, at 11 bytes each to know them again
+SUFFIX = ".json"
+
+# Classes are named, not imported, so that a kind of model costs nothing until it is needed.
+_KINDS = {
+    "hand-types": "hand_type_model:HandTypeModel",
+}
+
+AnyModel = TypeVar("AnyModel", bound=Model)
+
+
+def model_class(kind: str) -> type[Model]:
+    module, _, name = _KINDS[kind].partition(":")
+    return getattr(import_module(f"bpp.opponents.{module}"), name)
+
+
+def models_for(rules: Rules) -> list[type[Model]]:
+    """The kinds of model that hands under these rules feed."""
+    return [model for model in map(model_class, _KINDS) if model.covers(rules)]
+
+
+class Profile:
+    """One player's models, one for each game and kind."""
+
+    def __init__(self, name: str = "") -> None:
+        self.name = name
+        self.origin = ""  # the command that last wrote it
+        self._models: dict[tuple[str, str], Model] = {}
+        self._counted = np.zeros(0, np.uint64)  # sorted keys of the logged hands that it has learned from
+
+    @property
+    def hands(self) -> int:
+        """How many hands it has learned from, over all games."""
+        return sum(map(self.hands_in, GAME_NAMES))
+
+    def hands_in(self, game: str) -> int:
+        return max((model.hands for model in self._models.values() if model.game == game), default=0)
+
+    def model(self, kind: type[AnyModel], game: str) -> AnyModel:
+        """The model of this kind for a named game. It starts from the rules if there is none yet."""
+        if (game, kind.kind) not in self._models:
+            self._models[game, kind.kind] = kind(game)
+        return self._models[game, kind.kind]  # type: ignore[return-value]
+
+    def learn(self, sighting: Sighting, *kinds: type[Model]) -> None:
+        """Learn from one hand: in these kinds of model, or in all that cover it."""
+        rules = sighting.state.rules
+        for kind in kinds or models_for(rules):
+            model = self.model(kind, family_of(rules))
+            if note := model.note(sighting):
+                model.learn([note])
+
+    @property
+    def hands_counted(self) -> int:
+        """How many logged hands it would know again."""
+        return len(self._counted)
+
+    def has_counted(self, key: int) -> bool:
+        place = self._counted.searchsorted(np.uint64(key))
+        return place < len(self._counted) and int(self._counted[place]) == key
+
+    def mark_counted(self, keys: Any) -> None:
+        self._counted = np.union1d(self._counted, np.asarray(keys, np.uint64))
+
+    def copy(self) -> "Profile":
+        return copy.deepcopy(self)
+
+    def network(self, round: str | int, game: GameLike = DEFAULT_GAME) -> Network:
+        """One round's network, with this player's `OPP_Action` table."""
+        network, rules = load_network(round, game), load_game(game)
+        model = self.model(HandTypeModel, family_of(rules))
+        return network.against(model.network_chances(rules.round_names.index(network.name)))
+
+    def to_cpds(self, game: GameLike = DEFAULT_GAME) -> dict[str, "TabularCPD"]:
+        """By round, the `OPP_Action` table as a pgmpy CPD that fits that round's network."""
+        return {name: self.network(name, game).cpd("OPP_Action") for name in load_game(game).round_names}
+
+    def to_dataframe(self, game: GameLike = DEFAULT_GAME, kind: str = "hand-types") -> "pd.DataFrame":
+        """The learned table of one kind of model, with a row for each situation met and class of cards."""
+        if kind not in _KINDS:
+            raise UsageError(unknown("kind of model", kind, _KINDS))
+        return self.model(model_class(kind), family_of(load_game(game))).to_dataframe()
+
+    def save(self, path: PathLike) -> None:
+        """Replace `path` atomically with this profile, as JSON."""
+        games: dict[str, dict[str, Any]] = {}
+        for (game, kind), model in sorted(self._models.items()):
+            games.setdefault(game, {})[kind] = model.to_json()
+        stored = {"kind": "profile", "format": FORMAT, "name": self.name, "origin": self.origin, "games": games}
+        stored["counted_hands"] = base64.b64encode(self._counted.astype("<u8").tobytes()).decode()
+        write_text(path, _readable(stored) + "\n")
+
+    def __repr__(self) -> str:
+        return f"<Profile of {self.name!r}, {self.hands:,} hands>"
+
+
+def load_profile(path: PathLike) -> Profile:
+    """Read a profile that `bpp fit`, `bpp play` or `Profile.save` wrote."""
+    try:
+        stored = json.loads(read_text(path, max_bytes=MAX_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise FileError(f"{path} is not a profile, or is cut short ({error}): make one with bpp fit") from None
+    if not isinstance(stored, dict) or stored.get("kind") != "profile":
+        raise FileError(f"{path} is not a profile: make one with bpp fit")
+    check_format(path, stored.get("format"), FORMAT)
+    try:
+        profile = Profile(str(stored["name"]))
+        profile.origin = str(stored["origin"])
+        profile.mark_counted(np.frombuffer(base64.b64decode(stored["counted_hands"], validate=True), "<u8"))
+        for game, models in stored["games"].items():
+            for kind, model in models.items():
+                if game not in GAME_NAMES or kind not in _KINDS:
+                    raise FileError(f"{path} has a {kind!r} model of {game!r}, which this bpp lacks: upgrade bpp")
+                profile.model(model_class(kind), game).restore(model)
+    except (KeyError, ValueError, TypeError, AttributeError, OverflowError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise FileError(f"{path} is damaged ({cause}): fit it again from the logs") from None
+    return profile
+
+
+def _readable(value: Any, indent: str = "") -> str:
+    """JSON with one line for each entry of a mapping, and a list on one line."""
+    if not isinstance(value, dict) or not value:
+        return json.dumps(value, allow_nan=False)
+    inner = indent + " "
+    entries = [f"{inner}{json.dumps(key)}: {_readable(entry, inner)}" for key, entry in value.items()]
+    return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
