@@ -2,12 +2,13 @@
 
 import logging
 import signal
+import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, Self, TypeVar
 
 from bpp.base.errors import BppError, UnsupportedError, UsageError
@@ -19,7 +20,8 @@ MAX_JOBS = 512
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKER_SECONDS = 60
 _ITEMS_PER_JOB = 64  # joblib runs ahead of its reader, so it is given only this many items at a time
-_STEPS_AHEAD = 8
+_ITEMS_PER_THREAD = 8
+_TIDY_SECONDS = 2
 
 
 class WorkerError(BppError):
@@ -64,7 +66,7 @@ class Workers:
         from joblib.externals.loky import BrokenProcessPool
 
         while window := list(islice(items, _ITEMS_PER_JOB * self.jobs)):
-            pool = Parallel(self.jobs, return_as="generator", batch_size=1, initializer=_ignore_interrupts)
+            pool = Parallel(self.jobs, return_as="generator", batch_size=1, initializer=_prepare_process)
             results = pool(map(delayed(function), window))
             try:
                 for result in results:  # noqa: UP028 - `yield from` would close it outside the filter below
@@ -83,7 +85,7 @@ class Workers:
         pending: deque[Any] = deque()
         try:
             while True:
-                room = _STEPS_AHEAD * self._count_threads() - len(pending)
+                room = _ITEMS_PER_THREAD * self._count_threads() - len(pending)
                 pending.extend(self._client.submit(function, item, pure=False) for item in islice(items, max(room, 0)))
                 if not pending:
                     return
@@ -121,37 +123,51 @@ def ordered_map(
 
 
 def in_step(
-    function: Callable[[Item], Iterator[Result]], items: Sequence[Item]
-) -> Generator[tuple[Result, ...], None, None]:
-    """`zip(*map(function, items))`, with a process for each item: for long work whose state cannot travel."""
-    from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+    function: Callable[[Item], Generator[Result, None, None]], items: Sequence[Item]
+) -> Generator[tuple[Result | None, ...], None, None]:
+    """`zip_longest(*map(function, items))`, with a process for each item: for long work whose state cannot travel."""
+    from joblib.externals.loky import wrap_non_picklable_objects
+    from joblib.externals.loky.backend import get_context
 
+    context, pipes = get_context("loky"), []
     with ExitStack() as stack:
-        lanes = [ProcessPoolExecutor(1, initializer=_ignore_interrupts) for _ in items]
-        for lane in lanes:
-            stack.callback(lane.shutdown, kill_workers=True)
+        for item in items:
+            pipe, far_end = context.Pipe(duplex=False)
+            work = wrap_non_picklable_objects(partial(function, item), keep_wrapper=False)
+            process = context.Process(target=_send_each, args=(work, far_end), daemon=True)
+            process.start()
+            far_end.close()
+            stack.callback(_stop, process)
+            pipes.append(pipe)
+        for pipe in pipes:  # closed first, which tells the processes to tidy up
+            stack.callback(pipe.close)
+        yield from zip_longest(*map(_receive_each, pipes))
+
+
+def _send_each(work: Callable[[], Generator[Any, None, None]], pipe: Any) -> None:
+    _prepare_process()
+    with suppress(BrokenPipeError), closing(work()) as results:
         try:
-            started = [lane.submit(_begin, function, item) for lane, item in zip(lanes, items, strict=True)]
-            steps = deque([lane.submit(_step) for lane in lanes] for _ in range(_STEPS_AHEAD))
-            for future in started:
-                future.result()
-            while all(found := [future.result() for future in steps.popleft()]):
-                steps.append([lane.submit(_step) for lane in lanes])
-                yield tuple(result for (result,) in found)
-        except BrokenProcessPool as error:
-            raise _lost_process() from error
+            for result in results:
+                pipe.send(result)
+            pipe.send(StopIteration())
+        except BppError as error:
+            pipe.send(error)
 
 
-_lane: Iterator[Any] = iter(())  # in a process of `in_step`: the one iterator that it advances
+def _receive_each(pipe: Any) -> Iterator[Any]:
+    try:
+        while not isinstance(received := pipe.recv(), StopIteration):
+            if isinstance(received, BppError):
+                raise received
+            yield received
+    except EOFError:
+        raise _lost_process() from None
 
 
-def _begin(function: Callable[[Any], Iterator[Any]], item: Any) -> None:
-    global _lane
-    _lane = function(item)
-
-
-def _step() -> list[Any]:
-    return list(islice(_lane, 1))
+def _stop(process: Any) -> None:
+    process.join(_TIDY_SECONDS)
+    process.terminate()
 
 
 def _holding_errors(function: Callable[[Any], Any], item: Any) -> Any:
@@ -162,9 +178,10 @@ def _holding_errors(function: Callable[[Any], Any], item: Any) -> Any:
         return error
 
 
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches every process of the terminal, and only the first should answer it."""
+def _prepare_process() -> None:
+    """Ctrl-C and standard output belong to the first process alone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr
 
 
 def _lost_process() -> WorkerError:

@@ -1,0 +1,1 @@
+"""Matches, luck removal, tuning, and reviews of played hands."""

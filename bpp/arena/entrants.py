@@ -1,0 +1,77 @@
+"""Who plays: how each agent is named, built and put away."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bpp.adapters.acpc.outside import DEFAULT_HOST, DEFAULT_TIMEOUT, OutsideBot
+from bpp.agents import registry
+from bpp.base.errors import UsageError
+from bpp.game.agent import Agent
+
+AgentLike = str | Callable[..., Agent]
+
+_OUTSIDE = "acpc:"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str  # as it was given
+    id: str  # at the table and in logs
+    build: Callable[..., Agent]  # takes `seed`
+    forgetful: bool  # known to carry nothing from hand to hand, which only our own agents can be
+
+
+def enter(
+    agents: Sequence[AgentLike],
+    *,
+    opponent: Any = None,
+    listen: str = DEFAULT_HOST,
+    reply_seconds: float = DEFAULT_TIMEOUT,
+) -> tuple[Entrant, ...]:
+    """Look every agent up. Those that model their opponents start from the profile `opponent`."""
+    if isinstance(opponent, str | Path):
+        opponent = Path(opponent).expanduser().resolve()
+    if opponent is not None and not any(map(_takes_profile, agents)):
+        raise UsageError("none of these agents models its opponents, so none can use a profile")
+    entrants = []
+    for agent in agents:
+        if not isinstance(agent, str):
+            entrants.append(_from_class(agent))
+        elif agent.lower().startswith(_OUTSIDE):
+            build = partial(OutsideBot, agent[len(_OUTSIDE) :], host=listen, timeout=reply_seconds)
+            entrants.append(Entrant(agent, "acpc", build, forgetful=False))
+        else:
+            forgetful = not hasattr(registry.agent_class(agent), "observe") and registry.is_built_in(agent)
+            profile = opponent if _takes_profile(agent) else None
+            build = partial(registry.load_agent, registry.anchored(agent), opponent=profile)
+            entrants.append(Entrant(agent, registry.short_name(agent), build, forgetful))
+    ids = distinct_ids([entrant.id for entrant in entrants])
+    return tuple(replace(entrant, id=unique) for entrant, unique in zip(entrants, ids, strict=True))
+
+
+def distinct_ids(names: Sequence[str]) -> tuple[str, ...]:
+    """Names that any log can hold, with a number after each repeat: `call`, `call-2`."""
+    ids: list[str] = []
+    for name in names:
+        plain = unique = re.sub(r"[^\w.-]+", "_", name) or "agent"
+        copy = 1
+        while unique in ids:
+            copy += 1
+            unique = f"{plain}-{copy}"
+        ids.append(unique)
+    return tuple(ids)
+
+
+def _takes_profile(agent: AgentLike) -> bool:
+    return isinstance(agent, str) and not agent.lower().startswith(_OUTSIDE) and registry.takes_profile(agent)
+
+
+def _from_class(factory: Callable[..., Agent]) -> Entrant:
+    if not callable(factory) or (hasattr(factory, "act") and not isinstance(factory, type)):
+        raise UsageError(f"a match builds its agents afresh, so give a name or a class, not {factory!r}")
+    name = getattr(factory.func if isinstance(factory, partial) else factory, "__name__", "agent")
+    return Entrant(name, name, partial(registry.build_agent, name, factory), forgetful=False)

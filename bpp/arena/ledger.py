@@ -1,0 +1,108 @@
+"""Win rates and their intervals, from sums that take the same memory however much is played."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from bpp.arena.tally import UNITS_PER_BIG_BLIND
+
+MOST_GROUPS = 64  # matches are dealt round into this many groups, which are as independent as the matches
+BATCHES = 20  # the stretches of a single match that stand in for independent samples
+FEW_DEALS = 50
+_MBB = 1000 / UNITS_PER_BIG_BLIND
+
+
+class Estimate(NamedTuple):
+    """A win rate in thousandths of a big blind for each hand, and the half-width of its 95% interval."""
+
+    mbb_per_hand: float
+    ci95: float
+    hands: int
+    samples: int  # the independent ones behind the interval
+
+    @property
+    def is_significant(self) -> bool:
+        return abs(self.mbb_per_hand) > self.ci95
+
+    @property
+    def hands_needed(self) -> int | None:
+        """About how many hands would make a true rate of this size significant. None if the rate is zero."""
+        if abs(self.mbb_per_hand) < 1e-3:
+            return None
+        spread = self.ci95 / t95(self.samples - 1) * t95(math.inf)
+        return math.ceil(self.hands * (spread / self.mbb_per_hand) ** 2)
+
+    def __str__(self) -> str:
+        return f"{round(self.mbb_per_hand):+,} ± {math.ceil(round(self.ci95, 6)):,}"
+
+
+def t95(freedom: float) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(min(max(freedom, 1), 1e9), 0.975))
+
+
+class Ledger:
+    """One player's winnings by group of matches and block of deals.
+
+    `swing` is the size of a large pot in mbb. With few deals, one that has not yet come up is allowed for.
+    """
+
+    def __init__(self, matches: int, blocks: int, seats: int, swing: float, *, independent_deals: bool) -> None:
+        self._winnings = np.zeros((min(matches, MOST_GROUPS), blocks), np.int64)
+        self._hands = np.zeros_like(self._winnings)
+        self._seats, self._swing, self._independent_deals = seats, swing, independent_deals
+        self._copies = 1
+
+    def add(self, match: int, first_block: int, hands: np.ndarray, winnings: np.ndarray, copies: int) -> None:
+        cells = match % MOST_GROUPS, slice(first_block, first_block + len(hands))
+        self._hands[cells] += hands
+        self._winnings[cells] += winnings
+        self._copies = copies
+
+    @property
+    def sampling(self) -> str:
+        """What counts as one sample: `deals`, whole `matches`, or `stretches` of the only match."""
+        if self._independent_deals:
+            return "deals"
+        return "matches" if np.count_nonzero(self._hands.any(axis=1)) > 1 else "stretches"
+
+    def estimate(self, blocks: slice = slice(None)) -> Estimate | None:
+        """Over these blocks of every match, or None if none of their hands was played."""
+        winnings, hands = self._samples(blocks)
+        if not (total := int(hands.sum())):
+            return None
+        mean, count = sum(winnings.tolist()) / total, len(hands)
+        scale = _MBB / self._copies
+        squares = math.fsum((winnings - mean * hands) ** 2) * count / max(count - 1, 1) * scale**2
+        unseen = (self._swing * self._seats) ** 2 * max(1 - total / self._seats / FEW_DEALS, count == 1)
+        return Estimate(mean * scale, t95(count - 1) * math.sqrt(squares + unseen) / total, total, count)
+
+    def _samples(self, blocks: slice) -> tuple[np.ndarray, np.ndarray]:
+        both = np.array([self._winnings[:, blocks], self._hands[:, blocks]])
+        if self.sampling == "matches":
+            both = both.sum(axis=2)
+        both = both[:, both[1] > 0]
+        if self.sampling == "stretches" and both.shape[1] > BATCHES:
+            both = np.add.reduceat(both, np.arange(BATCHES) * both.shape[1] // BATCHES, axis=1)
+        return both[0], both[1]
+
+
+class Purse:
+    """Money alone, with each hand taken as one sample."""
+
+    def __init__(self) -> None:
+        self._hands = self._sum = self._squares = 0
+        self._copies = 1
+
+    def add(self, hands: int, total: int, squares: int, copies: int) -> None:
+        self._hands, self._sum, self._squares = self._hands + hands, self._sum + total, self._squares + squares
+        self._copies = copies
+
+    def estimate(self) -> Estimate | None:
+        if (hands := self._hands) < 2:
+            return None
+        variance = (self._squares * hands - self._sum**2) / (hands * (hands - 1))
+        scale = _MBB / self._copies
+        return Estimate(self._sum / hands * scale, t95(hands - 1) * math.sqrt(variance / hands) * scale, hands, hands)

@@ -1,0 +1,127 @@
+"""Duplicate matches between agents, on any number of workers."""
+
+import secrets
+import signal
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from bpp.arena import table
+from bpp.arena.entrants import AgentLike, enter
+from bpp.arena.plan import Plan
+from bpp.arena.policies import CHECKS, is_implausible
+from bpp.arena.result import MatchResult
+from bpp.arena.tally import Tally, combine
+from bpp.base.errors import UsageError
+from bpp.base.parallel import Workers, in_step
+from bpp.game.games import DEFAULT_GAME, GameLike, load_game
+from bpp.game.hand import Hand
+
+DEFAULT_HANDS = 2000
+_SHORT_MATCH = 4000  # hands. A longer one reports as it goes, or Ctrl-C would lose too much
+
+
+def play_match(
+    agents: Sequence[AgentLike],
+    *,
+    hands: int = DEFAULT_HANDS,
+    matches: int = 1,
+    game: GameLike = DEFAULT_GAME,
+    seats: int | None = None,
+    stack: int | None = None,
+    seed: int | None = None,
+    estimator: str = "best",
+    opponent: Any = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    on_hand: Callable[[Hand], None] | None = None,
+) -> MatchResult:
+    """What `bpp match` does. `agents` are names or classes, and `on_hand` is given each finished hand in order.
+
+    `hands` is for each match and counts every seating: with 2,000 heads-up, each agent plays 1,000 from a cold start.
+    """
+    if isinstance(agents, str):
+        raise UsageError(f"give the agents as a list, such as [{agents!r}, 'rules']")
+    rules = load_game(game, seats=seats, stack=stack)
+    result = MatchResult(Plan(enter(agents, opponent=opponent), rules, hands, matches, chosen_seed(seed), estimator))
+    with Workers(jobs, scheduler) as workers:
+        play_into(result, workers, on_hand=on_hand)
+    return result
+
+
+def chosen_seed(seed: int | None) -> int:
+    """Even a run without a seed has one, so that it can be repeated."""
+    return secrets.randbelow(10**9) if seed is None else seed
+
+
+def play_into(
+    result: MatchResult,
+    workers: Workers,
+    *,
+    on_hand: Callable[[Hand], None] | None = None,
+    on_progress: Callable[[int], None] | None = None,
+) -> None:
+    """Play the result's plan. After Ctrl-C it holds whole deals only, and just those that `on_hand` was given."""
+    plan = result.plan
+    audits = np.zeros((len(plan.entrants), 2, CHECKS))
+    with closing(_tallies(plan, workers, keep_hands=on_hand is not None)) as tallies:
+        for tally in tallies:
+            audits[sorted(set(plan.tables[tally.table]))] += tally.audits
+            for entrant in np.flatnonzero(is_implausible(audits)):
+                what = f"its actions so far are too unlike the chances in its policy. {table.WITHOUT_POLICY}"
+                raise table.agent_error(plan, plan.entrants[entrant].name, tally.last_hand, what)
+            with _interrupts_held():
+                result.add(tally)
+                for hand in tally.played if on_hand else ():
+                    on_hand(hand)  # type: ignore[misc]
+            if on_progress:
+                on_progress(int(tally.hands.sum()))
+
+
+def _tallies(plan: Plan, workers: Workers, *, keep_hands: bool) -> Generator[Tally, None, None]:
+    matches, jobs = plan.matches * len(plan.tables), workers.jobs
+    forgetful = all(entrant.forgetful for entrant in plan.entrants)
+    if workers.scheduler is None and jobs == 1:
+        yield from _share(plan, keep_hands, 1, 1, (0, 0))
+    elif workers.scheduler is not None or forgetful or (plan.hands <= _SHORT_MATCH and matches >= jobs):
+        yield from workers.map(partial(table.play_whole, plan, keep_hands), plan.works())
+    else:
+        # Agents that remember must stay in one process. Teams of processes share out the matches, and the parts
+        # of a team the seatings. A log needs the hands in order, and so a single team.
+        parts = min(jobs, plan.rules.seats) if keep_hands or matches < jobs else 1
+        teams = 1 if keep_hands else min(jobs // parts, matches)
+        places = [(team, part) for team in range(teams) for part in range(parts)]
+        with closing(in_step(partial(_share, plan, keep_hands, teams, parts), places)) as steps:
+            for step in steps:
+                for team in range(teams):
+                    if found := [tally for tally in step[team * parts : (team + 1) * parts] if tally]:
+                        yield combine(found)
+
+
+def _share(
+    plan: Plan, keep_hands: bool, teams: int, parts: int, place: tuple[int, int]
+) -> Generator[Tally, None, None]:
+    team, part = place
+    for work in islice(plan.works(), team, None, teams):
+        yield from table.play(plan, keep_hands, work._replace(seatings=work.seatings[part::parts]))
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Let a first Ctrl-C wait until the block is done."""
+    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not usual or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, signal.default_int_handler))
+    try:
+        yield
+    finally:
+        interrupted = signal.signal(signal.SIGINT, signal.default_int_handler) is signal.default_int_handler
+    if interrupted:
+        raise KeyboardInterrupt

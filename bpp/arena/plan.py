@@ -1,0 +1,105 @@
+"""What will be played: who sits where with which cards, all following from one seed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, count
+from math import comb
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+
+from bpp.arena.entrants import Entrant
+from bpp.base.errors import UsageError, unknown
+from bpp.game.rules import Rules
+
+ESTIMATORS = ("best", "aivat", "imaginary", "divat", "duplicate")
+MAX_AGENTS, MAX_TABLES, MAX_HANDS = 24, 1000, 10**12
+CHUNK = 256  # deals that are shuffled together, and for which forgetful agents are built
+_MOST_BLOCKS = 1000
+DECK, AGENTS, LUCK, ORDER = range(4)  # what a stream of random numbers is for
+
+
+class Work(NamedTuple):
+    """Some of the deals of one match at one table, in some of their seatings."""
+
+    match: int
+    table: int
+    deals: range
+    seatings: range
+
+
+@dataclass(frozen=True)
+class Plan:
+    entrants: tuple[Entrant, ...]
+    rules: Rules
+    hands: int  # asked for in each match at each table, over all its seatings
+    matches: int
+    seed: int
+    estimator: str
+
+    def __post_init__(self) -> None:
+        if not 2 <= len(self.entrants) <= MAX_AGENTS:
+            raise UsageError(f"a match needs 2 to {MAX_AGENTS} agents, not {len(self.entrants)}")
+        for name, least in (("hands", 1), ("matches", 1), ("seed", 0)):
+            if not isinstance(value := getattr(self, name), Integral) or value < least:
+                raise UsageError(f"{name} must be a whole number from {least} up, not {value!r}")
+        if self.hands * self.matches > MAX_HANDS:
+            raise UsageError(f"the limit is {MAX_HANDS:,} hands in all: ask for fewer hands or matches")
+        if (tables := comb(len(self.entrants), self.rules.seats)) > MAX_TABLES:
+            raise UsageError(f"these agents make {tables:,} tables, and the limit is {MAX_TABLES:,}: enter fewer")
+        if self.estimator not in ESTIMATORS:
+            raise UsageError(unknown("estimator", self.estimator, ESTIMATORS))
+
+    @cached_property
+    def tables(self) -> tuple[tuple[int, ...], ...]:
+        """The entrant in each chair of each table. Copies of the last entrant fill any chairs that are left."""
+        entrants, seats = range(len(self.entrants)), self.rules.seats
+        return tuple(combinations(entrants, seats)) or ((*entrants, *[entrants[-1]] * (seats - len(entrants))),)
+
+    @cached_property
+    def deals(self) -> int:
+        """In each match. Every deal is played once in each seating."""
+        return -(-self.hands // self.rules.seats)
+
+    @property
+    def total_hands(self) -> int:
+        return self.matches * len(self.tables) * self.deals * self.rules.seats
+
+    @cached_property
+    def block(self) -> int:
+        """How many deals are summed together, a round number that keeps memory flat."""
+        widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
+        return next(width for width in widths if width * _MOST_BLOCKS >= self.deals)
+
+    @property
+    def blocks(self) -> int:
+        return -(-self.deals // self.block)
+
+    def is_forgetful(self, table: int) -> bool:
+        return all(self.entrants[entrant].forgetful for entrant in self.tables[table])
+
+    def works(self) -> Iterator[Work]:
+        """All the work, in the smallest parts that can be played apart from one another."""
+        for match in range(self.matches):
+            for table in range(len(self.tables)):
+                size = CHUNK if self.is_forgetful(table) else self.deals
+                for first in range(0, self.deals, size):
+                    yield Work(match, table, range(first, min(first + size, self.deals)), range(self.rules.seats))
+
+    def hand_number(self, work: Work, deal: int, seating: int) -> int:
+        """From 0, as in the log."""
+        return ((work.match * len(self.tables) + work.table) * self.deals + deal) * self.rules.seats + seating
+
+    def chair_order(self, match: int) -> list[int]:
+        """Who sits beside whom: as given in the first match, and drawn afresh for each later one."""
+        seats = self.rules.seats
+        return self.generator(ORDER, match).permutation(seats).tolist() if match and seats > 2 else [*range(seats)]
+
+    def generator(self, *purpose: int) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=purpose))
+
+    def seeds(self, how_many: int, *purpose: int) -> list[int]:
+        """Of 31 bits, which every library accepts."""
+        return (np.random.SeedSequence(self.seed, spawn_key=purpose).generate_state(how_many) >> 1).tolist()

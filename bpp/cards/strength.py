@@ -1,0 +1,267 @@
+"""Hand strength and potential, after Alberta's Loki, counted exactly against one random hand.
+
+Every function gives three rows, in which ties count half:
+
+- `NOW` (HS): the share of opposing hands that are beaten now;
+- `POTENTIAL` (PPOT): the chance that the next card puts a hand ahead when it is behind;
+- `NEXT`: the share that is beaten after the next card.
+
+Cards that differ only in a suit that can make no flush are of one *kind*, and each kind is counted once.
+"""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from bpp.base.draws import new_stream
+from bpp.base.jit import count_bits, kernel
+from bpp.cards.evaluator import CARD_MASK, rank_of_mask
+from bpp.cards.holdings import HOLDING_MASK, HOLDINGS, PREFLOP_CLASS
+from bpp.cards.sampling import draw_cards
+
+NOW, POTENTIAL, NEXT = range(3)
+MOST_OPPONENTS = 22
+
+_PREFLOP_BOARDS = 5000  # leaves a standard error of about 0.004 on a pre-flop equity
+_BEST_RIVER_SCORE = 2 * 990
+_LANE = (1 << 13) - 1
+_VECTOR = 16  # empty groups fill the last vector, which spares a slow loop over the remainder
+_CODES = 13 * 5  # a rank, with one of the suits or with none
+
+
+@lru_cache(maxsize=256)
+def holdem_strength(board: int, holding: int | None = None) -> np.ndarray:
+    """[row, holding] on a board mask of three to five cards: of all holdings, or of just the one at that index.
+
+    A holding that clashes with the board has zeros.
+    """
+    wanted = np.arange(len(HOLDINGS)) if holding is None else np.array([holding])
+    return _read_only(_holdem_strength(board, wanted))
+
+
+@lru_cache(maxsize=1024)
+def stud_strength(own: int, opposing: int, seen: int, hole: int | None = None) -> np.ndarray:
+    """[row, hole card] for the upcard masks of two players, with `seen` all the upcards on the table."""
+    return _read_only(_stud_strength(own, opposing, seen, np.arange(52) if hole is None else np.array([hole])))
+
+
+@cache
+def preflop_equity() -> np.ndarray:
+    """[opponents, holding]: the chance of beating that many random hands, as if they were dealt independently."""
+    seen = _river_scores(_PREFLOP_BOARDS)
+    wins = np.linspace(0, 1, _BEST_RIVER_SCORE + 1)[:, None] ** np.arange(MOST_OPPONENTS + 1)
+    by_class = np.einsum("cs,so->co", seen, wins) / seen.sum(axis=1, keepdims=True)
+    return _read_only(np.ascontiguousarray(by_class[PREFLOP_CLASS].T))
+
+
+@cache
+def preflop_strength() -> np.ndarray:
+    """For each holding, the share of holdings that win less often against one random hand."""
+    equity = preflop_equity()[1]
+    ordered = np.sort(equity)
+    return _read_only((ordered.searchsorted(equity) + ordered.searchsorted(equity, "right")) / (2 * len(equity)))
+
+
+def _read_only(values: np.ndarray) -> np.ndarray:
+    values.flags.writeable = False
+    return values
+
+
+@kernel
+def _river_scores(boards: int) -> np.ndarray:
+    """[pre-flop class, score]: how often it ends with that score against the 990 opposing holdings."""
+    stream, everyone = new_stream(0), np.arange(len(HOLDING_MASK))
+    seen = np.zeros((169, _BEST_RIVER_SCORE + 1))
+    for _ in range(boards):
+        board = draw_cards(stream, 5, 0)
+        shares = _holdem_strength(board, everyone)[NOW]
+        for holding in everyone:
+            if not HOLDING_MASK[holding] & board:
+                seen[PREFLOP_CLASS[holding], round(shares[holding] * _BEST_RIVER_SCORE)] += 1
+    return seen
+
+
+@kernel
+def _in_suit(cards: int, suit: int) -> int:
+    return count_bits(cards >> 16 * suit & _LANE)
+
+
+@kernel
+def _sort_into_kinds(gone: int, flush_suits: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each card's kind (-1 if gone), and each kind's cards as a mask and their number."""
+    kind_of, of_code = np.full(52, -1), np.full(_CODES, -1)
+    members, sizes, kinds = np.zeros(52, np.int64), np.zeros(52, np.int64), 0
+    for card in range(52):
+        if not CARD_MASK[card] & gone:
+            code = card // 4 * 5 + (card % 4 if flush_suits >> card % 4 & 1 else 4)
+            if of_code[code] < 0:
+                of_code[code], kinds = kinds, kinds + 1
+            kind_of[card] = of_code[code]
+            members[of_code[code]] |= CARD_MASK[card]
+            sizes[of_code[code]] += 1
+    return kind_of, members[:kinds], sizes[:kinds]
+
+
+@kernel
+def _with_one_of(hand: int, cards: int) -> int:
+    """`hand` and one of `cards`, or another card of their rank if it holds them all."""
+    if not cards & ~hand:
+        rank = (cards | cards >> 16 | cards >> 32 | cards >> 48) & _LANE
+        cards = rank | rank << 16 | rank << 32 | rank << 48
+    free = cards & ~hand
+    return hand | free & -free
+
+
+@kernel
+def _score(own: int, opposing: int) -> int:
+    """Two for a win and one for a tie."""
+    return np.int16(np.int16(own < opposing) + np.int16(own <= opposing))  # type: ignore[return-value]
+
+
+@kernel
+def _group_holdings(board: int, to_come: int, members: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Group the holdings that always rank alike.
+
+    Returns the group of each two kinds, a whole hand for each group, its size, and [kind, group] how many of
+    its holdings hold one given card of that kind.
+    """
+    kinds = len(members)
+    group_of, of_key = np.zeros((kinds, kinds), np.int16), np.full(kinds * kinds + 13 * 13, -1, np.int16)
+    hands, groups = np.empty(kinds * kinds + _VECTOR, np.int64), 0
+    for first in range(kinds):
+        for second in range(first + (sizes[first] == 1), kinds):
+            hand = _with_one_of(_with_one_of(board, members[first]), members[second])
+            longest = max(_in_suit(hand, 0), _in_suit(hand, 1), _in_suit(hand, 2), _in_suit(hand, 3))
+            key = first * kinds + second
+            if longest + to_come < 5:  # only the ranks matter
+                low, high = _rank_of_cards(members[first]), _rank_of_cards(members[second])
+                key = kinds * kinds + min(low, high) * 13 + max(low, high)
+            if of_key[key] < 0:
+                of_key[key], hands[groups], groups = groups, hand, groups + 1
+            group_of[first, second] = group_of[second, first] = of_key[key]
+    padded = -(-groups // _VECTOR) * _VECTOR
+    hands[groups:padded], groups = board, padded
+    holding = np.zeros((kinds, groups), np.int16)
+    doubled = np.zeros(groups, np.int16)
+    for first in range(kinds):
+        for second in range(kinds):
+            partners = sizes[second] - (first == second)
+            holding[first, group_of[first, second]] += partners
+            doubled[group_of[first, second]] += partners * sizes[first]
+    for group in range(groups):
+        doubled[group] //= 2
+    return group_of, hands[:groups], doubled, holding
+
+
+@kernel
+def _rank_of_cards(cards: int) -> int:
+    """The rank, from 0, that all these cards share."""
+    return count_bits(((cards | cards >> 16 | cards >> 32 | cards >> 48) & _LANE) - 1)
+
+
+@kernel
+def _holdem_strength(board: int, wanted: np.ndarray) -> np.ndarray:
+    to_come, flush_suits = int(count_bits(board) < 5), 0
+    for suit in range(4):
+        flush_suits |= (_in_suit(board, suit) + 2 + to_come >= 5) << suit
+    kind_of, members, sizes = _sort_into_kinds(board, flush_suits)
+    group_of, hands, group_sizes, holding = _group_holdings(board, to_come, members, sizes)
+    now, later = np.empty(len(hands), np.int16), np.empty((to_come * len(members), len(hands)), np.int16)
+    for group in range(len(hands)):
+        now[group] = rank_of_mask(hands[group])
+        for kind in range(len(later)):
+            later[kind, group] = rank_of_mask(_with_one_of(hands[group], members[kind]))
+
+    found, done = np.zeros((3, len(wanted))), np.full((len(members), len(members)), -1)
+    weights, scores = np.empty(len(hands), np.int16), np.empty(len(hands), np.int16)
+    for place, index in enumerate(wanted):
+        if HOLDING_MASK[index] & board:
+            continue
+        first, second = kind_of[HOLDINGS[index, 0]], kind_of[HOLDINGS[index, 1]]
+        if done[first, second] >= 0:
+            for row in range(3):
+                found[row, place] = found[row, done[first, second]]
+            continue
+        done[first, second] = done[second, first] = place
+        own, won, rivals = group_of[first, second], 0, 0
+        for group in range(len(hands)):
+            weights[group] = group_sizes[group] - holding[first, group] - holding[second, group] + (group == own)
+            scores[group] = _score(now[own], now[group])
+            won, rivals = won + weights[group] * scores[group], rivals + weights[group]
+        gained = won_later = 0
+        for kind in range(len(later)):
+            gain, win = _after_card(later[kind], later[kind, own], weights, holding[kind], scores)
+            for twice in (group_of[first, kind], group_of[second, kind]):  # these were taken away twice
+                score = _score(later[kind, own], later[kind, twice])
+                gain, win = gain + max(score - scores[twice], 0), win + score
+            copies = sizes[kind] - (kind == first) - (kind == second)
+            gained, won_later = gained + copies * gain, won_later + copies * win
+        _fill(found[:, place], rivals, won, gained, won_later, to_come * (48 - count_bits(board)))
+    return found
+
+
+@kernel
+def _after_card(
+    ranks: np.ndarray, own: int, weights: np.ndarray, blocked: np.ndarray, scores: np.ndarray
+) -> tuple[int, int]:
+    """The scores gained and held after one card. All in 16 bits, so that the loop runs on wide vectors."""
+    gained = held = np.int16(0)
+    for group in range(len(ranks)):
+        weight, score = np.int16(weights[group] - blocked[group]), _score(own, ranks[group])
+        gained = np.int16(gained + weight * max(np.int16(score - scores[group]), np.int16(0)))
+        held = np.int16(held + weight * score)
+    return int(gained), int(held)
+
+
+@kernel
+def _fill(rows: np.ndarray, rivals: int, won: int, gained: int, won_later: int, futures: int) -> None:
+    """Turn scores into shares. There are `futures` ways to go on against each rival, or none at the end."""
+    rows[NOW] = won / (2 * rivals)
+    rows[POTENTIAL] = gained / (futures * (2 * rivals - won)) if gained else 0.0
+    rows[NEXT] = won_later / (2 * rivals * futures) if futures else rows[NOW]
+
+
+@kernel
+def _stud_ranks(showing: int, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A stud hand's rank by the kind of its hole card, and by that and the kind of its next card."""
+    now, later = np.empty(len(members), np.int16), np.empty((len(members), len(members)), np.int16)
+    for hole in range(len(members)):
+        hand = _with_one_of(showing, members[hole])
+        now[hole] = rank_of_mask(hand)
+        for card in range(len(members)):
+            later[hole, card] = rank_of_mask(_with_one_of(hand, members[card]))
+    return now, later
+
+
+@kernel
+def _stud_strength(own: int, opposing: int, seen: int, wanted: np.ndarray) -> np.ndarray:
+    to_come, flush_suits = int(count_bits(own) < 4), 0
+    for suit in range(4):
+        flush_suits |= (max(_in_suit(own, suit), _in_suit(opposing, suit)) + 1 + to_come >= 5) << suit
+    kind_of, members, left = _sort_into_kinds(seen, flush_suits)
+    (own_now, own_later), (rival_now, rival_later) = _stud_ranks(own, members), _stud_ranks(opposing, members)
+    found, done, rivals = np.zeros((3, len(wanted))), np.full(len(members), -1), 51 - count_bits(seen)
+    for place, card in enumerate(wanted):
+        hole = kind_of[card]
+        if hole < 0:
+            continue
+        if done[hole] >= 0:
+            for row in range(3):
+                found[row, place] = found[row, done[hole]]
+            continue
+        done[hole], won, gained, won_later = place, 0, 0, 0
+        left[hole] -= 1
+        for rival in range(len(members)):
+            copies, before = left[rival], _score(own_now[hole], rival_now[rival])
+            won += copies * before
+            left[rival] -= 1
+            for ours in range(to_come * len(members)):
+                ways = copies * left[ours]
+                for theirs in range(len(members)):
+                    weight = ways * (left[theirs] - (theirs == ours))
+                    score = _score(own_later[hole, ours], rival_later[rival, theirs])
+                    gained, won_later = gained + weight * max(score - before, 0), won_later + weight * score
+            left[rival] += 1
+        left[hole] += 1
+        _fill(found[:, place], rivals, won, gained, won_later, to_come * (rivals - 1) * (rivals - 2))
+    return found

@@ -1,0 +1,91 @@
+"""`bpp match`."""
+
+import sys
+from contextlib import ExitStack, redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from bpp.cli import options
+from bpp.cli.output import print_json, progress, warn
+
+
+def command(
+    agents: Annotated[
+        list[str],
+        Argument(
+            metavar="AGENT...",
+            help="Ours by name, your own as module:Name or file.py:Name, profile:PATH, or acpc:COMMAND.",
+        ),
+    ],
+    hands: Annotated[int, Option("--hands", min=1, metavar="N", help="Hands in each match, over all seatings.")] = 2000,
+    matches: Annotated[int, Option("--matches", min=1, metavar="M", help="Matches, each from a cold start.")] = 1,
+    game: options.Game = "limit-holdem",
+    seats: options.Seats = None,
+    stack: options.Stack = None,
+    seed: options.Seed = None,
+    estimator: Annotated[
+        str,
+        Option("--estimator", metavar="NAME", help="How to remove luck: best, aivat, imaginary, divat or duplicate."),
+    ] = "best",
+    opponent: options.Opponent = None,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    log: Annotated[
+        Path | None, Option("--log", metavar="FILE", help="Write the hands as PHH (.phhs) or ACPC (.log).")
+    ] = None,
+    plot: options.Plot = None,
+    listen: Annotated[
+        str, Option("--acpc-host", metavar="ADDRESS", help="The address at which an acpc: bot is awaited.")
+    ] = "127.0.0.1",
+    reply_time: Annotated[
+        float, Option("--acpc-timeout", min=0.001, metavar="SECONDS", help="How long an acpc: bot may take to answer.")
+    ] = 10,
+    as_json: options.Json = False,
+) -> None:
+    """Measure agents against each other, with luck removed.
+
+    Every deal is played once from each seat, by agents built afresh. More agents than seats play a round robin;
+    with fewer, copies of the last fill the table. Ctrl-C gives the result so far.
+    """
+    from bpp.arena.entrants import enter
+    from bpp.arena.match import chosen_seed, play_into
+    from bpp.arena.plan import Plan
+    from bpp.arena.result import MatchResult
+    from bpp.base.parallel import Workers
+    from bpp.cli import match_report
+    from bpp.cli.figures import check_figure_path
+    from bpp.game.games import load_game
+
+    rules = load_game(game, seats=seats, stack=stack)
+    if plot:
+        check_figure_path(plot)
+    with ExitStack() as open_things:
+        open_things.enter_context(redirect_stdout(sys.stderr))  # an agent's own prints are not the result
+        entrants = enter(agents, opponent=opponent, listen=listen, reply_seconds=reply_time)
+        result = MatchResult(plan := Plan(entrants, rules, hands, matches, chosen_seed(seed), estimator.lower()))
+        if hands % rules.seats:
+            warn(f"Playing {plan.deals * rules.seats:,} hands a match, so that each deal is seen from every seat.")
+        writer = None
+        if log:
+            from bpp.history.writing import hand_writer
+
+            writer = open_things.enter_context(hand_writer(log, rules))
+        try:
+            with Workers(jobs, scheduler) as workers, progress("Playing", plan.total_hands) as advance:
+                play_into(result, workers, on_hand=writer.write if writer else None, on_progress=advance)
+        except KeyboardInterrupt:
+            warn(f"Stopped after {result.hands:,} of {plan.total_hands:,} hands.")
+            if not result.hands:
+                raise
+    for note, count in writer.notes.items() if writer else ():
+        warn(f"{log}: {note} ({count:,} hands)")
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        match_report.show(result)
+    if plot:
+        match_report.draw(result, plot)
+    if not result.is_complete:
+        raise KeyboardInterrupt

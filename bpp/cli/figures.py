@@ -1,0 +1,41 @@
+"""Plots as files. No window opens, and Matplotlib's global state is left alone."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from bpp.base.errors import FileError, UsageError
+from bpp.base.files import replacing
+
+_FORMATS = ("png", "svg", "pdf")
+
+
+def check_figure_path(path: Path) -> None:
+    """Refuse a plot's file before the long work that it is to show."""
+    if path.suffix[1:].lower() not in _FORMATS:
+        raise UsageError(f"cannot draw into {path}: a plot's name ends in .png, .svg or .pdf")
+    check_writable(path)
+
+
+def check_writable(path: Path) -> None:
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise FileError(f"cannot write {path}: it must be a file in a folder that you can write to")
+
+
+@contextmanager
+def figure(path: Path, width: float, height: float) -> Iterator[Any]:
+    """A figure of this size in inches, saved when the block ends. A `$` in a label stays a `$`."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    style = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
+    with rc_context(style), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph")
+        drawing = Figure(figsize=(width, height), layout="constrained")
+        yield drawing
+        with replacing(path) as stream:
+            drawing.savefig(stream, format=path.suffix[1:].lower(), dpi=150)
