@@ -1,0 +1,108 @@
+"""What all adapters share: seating an agent, hiding cards from it, and holding it to the rules."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import log
+from typing import Any
+
+from bpp.base.errors import AgentError, IllegalActionError, UsageError
+from bpp.cards.notation import CARD_BY_NAME, Cards
+from bpp.game.actions import Action
+from bpp.game.agent import Agent
+from bpp.game.betting import Betting
+from bpp.game.rules import Rules
+from bpp.game.view import View, default_players
+
+# RLCard and PyPokerEngine write the ace of spades as SA.
+CARD_BY_SUIT_FIRST = {name[::-1].upper(): card for name, card in CARD_BY_NAME.items()}
+
+
+class Guest:
+    """An agent at somebody else's table."""
+
+    def __init__(self, agent: Agent) -> None:
+        if isinstance(agent, type) or not callable(getattr(agent, "act", None)):
+            raise UsageError(f"{agent!r} is not an agent: give an object with act(view), such as bpp.load_agent()")
+        self.agent: Any = agent
+        self._rules: Rules | None = None
+
+    def accept(self, rules: Rules) -> None:
+        """Let the agent refuse these rules, unless they are the ones that it has just accepted."""
+        if rules is not self._rules and rules != self._rules and hasattr(self.agent, "check_rules"):
+            self.agent.check_rules(rules)
+        self._rules = rules
+
+    def decide(self, view: View) -> Action:
+        """The agent's action. Outside limit a raise has its `to`. An illegal one is an error, never replaced."""
+        self.accept(view.state.rules)
+        action = self.agent.act(view)
+        try:
+            move = view.state.after(action).last
+        except IllegalActionError as error:
+            raise self.at_fault(view, str(error)) from None
+        assert move is not None
+        return move.action
+
+    def learn(self, view: View) -> None:
+        """Show the agent a finished hand."""
+        if hasattr(self.agent, "observe"):
+            self.accept(view.state.rules)
+            self.agent.observe(view)
+
+    def at_fault(self, view: View, reason: str) -> AgentError:
+        return AgentError(f"{type(self.agent).__name__} broke the rules after {view.betting!r}: {reason}")
+
+
+def seat_view(
+    state: Betting,
+    seat: int,
+    hole: Cards,
+    board: Cards,
+    *,
+    holes: Sequence[Cards] = (),
+    players: tuple[str, ...] | None = None,
+) -> View:
+    """What `seat` may see, however much the harness gave away.
+
+    The board is cut to the round that the betting reached. Of `holes`, only hands at a showdown are passed on.
+    """
+    rules = state.rules
+    shown: tuple[Cards, ...] = ()
+    if holes and state.is_showdown:
+        shown = tuple([() if folded else cards for cards, folded in zip(holes, state.folded, strict=True)])
+    board = board[: rules.board_by_round[state.round]]
+    return View(state, seat, hole, board, players or default_players(rules.seats, seat), shown)
+
+
+def checked_players(players: Sequence[str] | None, seats: int) -> tuple[str, ...] | None:
+    """The ids that a host gave, by seat."""
+    if players is None:
+        return None
+    names = tuple(map(str, players))
+    if len(names) != seats or len(set(names)) != seats:
+        raise UsageError(f"players must be {seats} different ids, one for each seat, not {players!r}")
+    return names
+
+
+def without_raise(view: View) -> View:
+    """`view` with its round capped where it stands, for a harness that withholds a raise which the rules allow."""
+    if view.raise_range is None:
+        return view
+    caps = tuple([view.state.raises if index == view.round else cap for index, cap in enumerate(view.rules.caps)])
+    state = Betting.start(replace(view.rules, caps=caps))
+    for move in view.state.moves:
+        state = state.after(move.action)
+    return view._replace(state=state)
+
+
+def nearest_raise(state: Betting, action: Action, offered: Mapping[int, int]) -> int:
+    """The id of the raise nearest to `action` by ratio, where a harness has a menu of ids and street totals."""
+    wanted = (action.to or 0) - state.highest
+    return min(offered, key=lambda choice: abs(log((offered[choice] - state.highest) / wanted)))
+
+
+def big_blind_on_button(rules: Rules) -> Rules:
+    """`rules` for a harness that treats two seats as it does more: the small blind opens every round."""
+    if rules.seats > 2:
+        return rules
+    return replace(rules, blinds=rules.blinds[::-1], first_to_act=(0,) * rules.rounds)

@@ -1,0 +1,220 @@
+"""OpenSpiel's `universal_poker`: any agent as a bot, or as a policy."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from bpp.adapters.acpc.protocol import round_is_full
+from bpp.adapters.extras import needs_extra
+from bpp.adapters.guest import Guest, checked_players, nearest_raise, seat_view, without_raise
+from bpp.base.errors import RulesError, UnsupportedError, UsageError
+from bpp.game.actions import Action
+from bpp.game.agent import Agent
+from bpp.game.gamedef import parse_gamedef
+from bpp.game.notation import earlier_streets, parse_betting
+from bpp.game.rules import Rules
+from bpp.game.view import View
+
+with needs_extra("openspiel"):
+    import pyspiel
+    from open_spiel.python.policy import Policy
+
+_FOLD, _CALL, _RAISE = 0, 1, 2
+_GAMEDEF_KEYS = (
+    *("numPlayers", "numRounds", "numSuits", "numRanks", "numHoleCards", "numBoardCards"),
+    *("blind", "raiseSize", "firstPlayer", "maxRaises"),
+)
+
+
+def rules_of(game: Any) -> Rules:
+    """The rules of an OpenSpiel game. Raises `UnsupportedError` unless it is whole hands of hold'em."""
+    if not isinstance(game, pyspiel.Game):
+        raise UsageError(f"{game!r} is not an OpenSpiel game: make one with pyspiel.load_game")
+    advice = 'Try pyspiel.load_game(pyspiel.hulh_game_string("fcpa"))'
+    if (name := game.get_type().short_name) != "universal_poker":
+        raise UnsupportedError(f"bpp plays hold'em in OpenSpiel's universal_poker, not {name}. {advice}")
+    settings = game.get_parameters()
+    limit, abstraction = settings["betting"] == "limit", settings["bettingAbstraction"]
+    if any(settings.get(key) for key in ("potSize", "boardCards", "handReaches")):
+        raise UnsupportedError("bpp needs a hand from its start, so not a subgame (potSize, boardCards, handReaches)")
+    if limit and abstraction == "fullgame":
+        raise UnsupportedError("in limit, bettingAbstraction=fullgame gives a raise the id of a fold: use fcpa")
+    if abstraction == "fc":
+        settings["maxRaises"] = "0 0 0 0"
+    keys = _GAMEDEF_KEYS if limit else (*_GAMEDEF_KEYS, "stack")  # limit games ignore their stacks
+    lines = [f"{key} = {settings[key]}" for key in keys if settings.get(key, "") != ""]
+    try:
+        return parse_gamedef("\n".join([settings["betting"], *lines]))
+    except RulesError as error:
+        raise UnsupportedError(f"bpp cannot play this universal_poker: {error}. {advice}") from None
+
+
+class _Table:
+    """Translates states into views, and actions into ids. OpenSpiel's players and cards are numbered like ours."""
+
+    def __init__(self, game: Any, players: Sequence[str] | None) -> None:
+        self.rules = rules_of(game)
+        self.players = checked_players(players, self.rules.seats)
+        self._any_size = game.get_parameters()["bettingAbstraction"] == "fullgame"
+
+    def checked_seat(self, player_id: int) -> int:
+        if player_id not in range(self.rules.seats):
+            raise UsageError(f"there is no player {player_id!r}: they run from 0 to {self.rules.seats - 1}")
+        return int(player_id)
+
+    def view(self, state: Any, seat: int) -> View:
+        betting = parse_betting(self.rules, _betting(state))
+        # Only the history keeps the board in the order of dealing. It also holds everyone's hole cards.
+        history, dealt = state.history(), 2 * self.rules.seats
+        board: list[int] = []
+        if betting.round:
+            board = [step.action for step in state.full_history()[dealt:] if step.player < 0]
+        holes = [(history[first], history[first + 1]) for first in range(0, dealt, 2)]
+        return seat_view(betting, seat, holes[seat], tuple(board), holes=holes, players=self.players)
+
+    def turn(self, state: Any, seat: int) -> View:
+        if (actor := state.current_player()) != seat:
+            waiting = f"player {actor} is to act" if actor >= 0 else "no player is to act"
+            raise UsageError(f"player {seat} was asked for an action, but {waiting}")
+        view = self.view(state, seat)
+        return without_raise(view) if round_is_full(view.state) else view
+
+    def action_id(self, state: Any, view: View, action: Action) -> int:
+        if action.kind != "raise":
+            return _FOLD if action.kind == "fold" else _CALL
+        if self.rules.structure == "limit":
+            return _RAISE
+        earlier = earlier_streets(view.state)
+        if action.to is None:
+            action = view.legal_actions[-1]
+        if self._any_size:
+            return (action.to or 0) + earlier
+        raises = [choice for choice in state.legal_actions() if choice >= _RAISE]
+        totals = {choice: int(_betting(state.child(choice)).rpartition("r")[2]) - earlier for choice in raises}
+        return nearest_raise(view.state, action, totals)
+
+
+def _betting(state: Any) -> str:
+    return state.information_state_string(0).rpartition(" ")[2][:-1].replace("|", "/")
+
+
+class OpenSpielBot(pyspiel.Bot):
+    """`agent` as player `player_id`. To swap seats, give the same agent to another bot: it keeps what it learned.
+
+    It learns from each hand if the host calls `inform_action`, as both `evaluate_bots` do, or else `observe`.
+    `players` are ids by seat, needed only if three or more players change their order round the table.
+    """
+
+    def __init__(self, game: Any, player_id: int, agent: Agent, players: Sequence[str] | None = None) -> None:
+        pyspiel.Bot.__init__(self)
+        self.agent = agent
+        self._game, self._table, self._guest = game, _Table(game, players), Guest(agent)
+        self._seat = self._table.checked_seat(player_id)
+        self._guest.accept(self._table.rules)
+        self._observed: list[int] | None = None
+
+    def player_id(self) -> int:
+        return self._seat
+
+    def restart(self) -> None:
+        self._observed = None
+
+    def restart_at(self, state: Any) -> None:
+        self._observed = None
+
+    def step(self, state: Any) -> int:
+        view = self._table.turn(state, self._seat)
+        choice = self._table.action_id(state, view, self._guest.decide(view))
+        self._observed = None
+        self._look_past(state, choice)
+        return choice
+
+    def step_with_policy(self, state: Any) -> tuple[list[tuple[int, float]], int]:
+        chances = _chances(self._table, self._guest, state, self._seat)
+        choice = self.step(state)
+        return list((chances or {choice: 1.0}).items()), choice
+
+    def inform_action(self, state: Any, player_id: int, action: int) -> None:
+        # Some hosts tell of an action only once they have applied it.
+        if state.is_terminal():
+            self.observe(state)
+        elif state.current_player() == player_id and (player_id >= 0 or action in state.legal_actions()):
+            self._look_past(state, action)
+
+    def observe(self, state: Any) -> None:
+        """Learn from a terminal state, unless the bot has already seen how this hand ended."""
+        if not state.is_terminal():
+            raise UsageError("observe takes the state at the end of a hand")
+        if (history := state.history()) != self._observed:
+            self._observed = history
+            self._guest.learn(self._table.view(state, self._seat))
+
+    def _look_past(self, state: Any, action: int) -> None:
+        """No runner shows a bot the terminal state, so see whether this action leads to it."""
+        after = state.child(action)
+        if after.is_terminal():
+            self.observe(after)
+        else:
+            self._observed = None
+
+    def is_clonable(self) -> bool:
+        return True
+
+    def clone(self) -> "OpenSpielBot":
+        return deepcopy(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._game, self._seat, self.agent, self._table.players)
+
+
+class OpenSpielPolicy(Policy):
+    """`agent` as a policy for every player, or for `player_ids`. Asking it teaches the agent nothing.
+
+    The chances come from the agent's `policy` or `explain`. An agent with neither is asked to `act`, and that
+    action gets all the probability. `seed` is for `sample_action`.
+    """
+
+    def __init__(
+        self, game: Any, agent: Agent, player_ids: Sequence[int] | None = None, seed: int | None = None
+    ) -> None:
+        self.agent = agent
+        self._table, self._guest = _Table(game, None), Guest(agent)
+        self._guest.accept(self._table.rules)
+        seats = range(self._table.rules.seats) if player_ids is None else map(self._table.checked_seat, player_ids)
+        super().__init__(game, list(seats), np.random.RandomState(seed))
+
+    def action_probabilities(self, state: Any, player_id: int | None = None) -> dict[int, float]:
+        seat = state.current_player() if player_id is None else player_id
+        if seat < 0:
+            raise UsageError("no player is to act in this state")
+        chances = _chances(self._table, self._guest, state, seat)
+        if chances is None:
+            view = self._table.turn(state, seat)
+            chances = {self._table.action_id(state, view, self._guest.decide(view)): 1.0}
+        # With the zeros, since PolicyBot takes {0: 1.0} for an empty policy.
+        return dict.fromkeys(state.legal_actions(), 0.0) | chances
+
+
+def _chances(table: _Table, guest: Guest, state: Any, seat: int) -> dict[int, float] | None:
+    """The chance of each id, if the agent tells."""
+    view = table.turn(state, seat)
+    by_id: dict[int, float] = {}
+    for action, chance in _mixture(guest.agent, view):
+        if chance > 0:
+            choice = table.action_id(state, view, action)
+            by_id[choice] = by_id.get(choice, 0.0) + chance
+    total = sum(by_id.values())
+    return {choice: chance / total for choice, chance in by_id.items()} or None
+
+
+def _mixture(agent: Any, view: View) -> Iterator[tuple[Action, float]]:
+    if hasattr(agent, "policy"):
+        actions, table = agent.policy(view)
+        low, high = sorted(view.hole)
+        yield from zip(actions, table[low * (101 - low) // 2 + high - 1].tolist(), strict=True)
+    elif hasattr(agent, "explain"):
+        decision = agent.explain(view)
+        for kind, chance in decision.probabilities.items():
+            yield decision.action if decision.action.kind == kind else Action(kind), chance

@@ -1,0 +1,200 @@
+"""PokerKit's Texas hold'em: limit, pot-limit and no-limit, with any seats, stacks, antes and straddles."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from math import inf
+from typing import Any
+
+from bpp.adapters.extras import needs_extra
+from bpp.adapters.guest import Guest, checked_players, seat_view
+from bpp.base.errors import CardError, UnsupportedError, UsageError
+from bpp.cards.notation import CARD_BY_NAME, Cards
+from bpp.game.actions import CALL, FOLD, RAISE, Action
+from bpp.game.agent import Agent
+from bpp.game.betting import Betting
+from bpp.game.rules import UNLIMITED, Rules, Structure
+from bpp.game.view import View
+
+with needs_extra("pokerkit"):
+    import pokerkit
+
+_STRUCTURES: dict[Any, Structure] = {
+    pokerkit.BettingStructure.FIXED_LIMIT: "limit",
+    pokerkit.BettingStructure.POT_LIMIT: "pot-limit",
+    pokerkit.BettingStructure.NO_LIMIT: "no-limit",
+}
+_HOLDEM_DEALING = [((False, False), 0), ((), 3), ((), 1), ((), 1)]
+
+
+def rules_of(state: Any) -> Rules:
+    """The rules of a PokerKit hand, whose player indices are our seats. Raises `UnsupportedError` unless hold'em."""
+    if not isinstance(state, pokerkit.State):
+        raise UsageError(f"{type(state).__name__} is not a PokerKit State: call the game with stacks and a seat count")
+    if reason := _why_unplayable(state):
+        raise UnsupportedError(f"bpp plays Texas hold'em in PokerKit, and this game {reason}")
+    order = slice(None, None, -1 if state.player_count == 2 else 1)  # heads-up, the first player posts the second
+    return _rules(
+        _STRUCTURES[state.betting_structure],
+        _chips(state.blinds_or_straddles[order]),
+        _chips(state.antes[order]),
+        _chips(state.starting_stacks),
+        _chips([street.min_completion_betting_or_raising_amount for street in state.streets]),
+        tuple([street.max_completion_betting_or_raising_count for street in state.streets]),
+        trims_antes=state.ante_trimming_status,
+        free_fold=state.mode != pokerkit.Mode.TOURNAMENT,
+        whole_chips=isinstance(state.starting_stacks[0], int) or state.starting_stacks[0] == inf,
+    )
+
+
+def _why_unplayable(state: Any) -> str | None:
+    streets = state.streets
+    if [(tuple(each.hole_dealing_statuses), each.board_dealing_count) for each in streets] != _HOLDEM_DEALING:
+        return "does not deal two hole cards, a flop, a turn and a river"
+    if state.deck != pokerkit.Deck.STANDARD:
+        return "does not use the standard deck of 52 cards"
+    if tuple(state.hand_types) != (pokerkit.StandardHighHand,):
+        return "ranks hands differently"
+    if state.starting_board_count != 1:
+        return "has more than one board"
+    if state.bring_in or any(each.draw_status or each.opening != pokerkit.Opening.POSITION for each in streets):
+        return "has a bring-in, a draw, or rounds that the cards open"
+    return None
+
+
+def _chips(amounts: Iterable[Any]) -> tuple[int, ...]:
+    return tuple([amount if type(amount) is int else _whole(amount) for amount in amounts])
+
+
+def _whole(amount: Any) -> int:
+    if amount == inf:
+        return UNLIMITED
+    if amount != int(amount):
+        raise UnsupportedError(f"bpp plays with whole chips, not {amount}: give the stakes as integers, in cents")
+    return int(amount)
+
+
+@lru_cache(maxsize=64)
+def _rules(
+    structure: Structure,
+    blinds: tuple[int, ...],
+    antes: tuple[int, ...],
+    stacks: tuple[int, ...],
+    bet_sizes: tuple[int, ...],
+    caps: tuple[int | None, ...],
+    *,
+    trims_antes: bool,
+    free_fold: bool,
+    whole_chips: bool,
+) -> Rules:
+    # The seat after the largest blind that was really posted opens. A negative blind is a newcomer's post.
+    posted = [min(abs(blind), max(stack - ante, 0)) for blind, stack, ante in zip(blinds, stacks, antes, strict=True)]
+    largest = max(range(len(blinds)), key=lambda seat: (posted[seat] if blinds[seat] > 0 else -posted[seat], seat))
+    rules = Rules(
+        structure=structure,
+        big_blind=max(*blinds[:2], 0) or bet_sizes[0],
+        blinds=tuple(map(abs, blinds)),
+        antes=antes if trims_antes and any(antes) else (),
+        dead=antes if not trims_antes and any(antes) else (),
+        stacks=stacks,
+        bet_sizes=bet_sizes,
+        caps=caps,
+        first_to_act=((largest + 1) % len(blinds), 0, 0, 0),
+        free_fold=free_fold,
+        odd_chips="first" if whole_chips else "split",
+    )
+    # Stacks that cannot run out are no part of the game, which then stays the same while they carry over.
+    return replace(rules, stacks=()) if min(stacks) >= _largest_loss(rules) else rules
+
+
+def _largest_loss(rules: Rules) -> int:
+    if rules.structure != "limit" or None in rules.caps:
+        return UNLIMITED
+    bets = sum(size * (cap or 0) for size, cap in zip(rules.bet_sizes, rules.caps, strict=True))
+    return max(rules.antes or rules.dead or (0,)) + max(rules.blinds) + bets
+
+
+def _cards(cards: Iterable[Any]) -> Cards:
+    """Those of `cards` that the host knows."""
+    names = [card.rank + card.suit for card in cards]
+    return tuple([CARD_BY_NAME[name] for name in names if name in CARD_BY_NAME])
+
+
+def _view(rules: Rules, state: Any, seat: int, players: Sequence[str] | None) -> View:
+    """From the log of operations: the state forgets the cards of a player who folds or loses."""
+    betting, limit = Betting.start(rules), rules.structure == "limit"
+    hole: Cards = ()
+    shown: list[Cards] = [()] * rules.seats
+    for operation in state.operations:
+        kind = type(operation)
+        if kind is pokerkit.CheckingOrCalling:
+            betting = betting.after(CALL)
+        elif kind is pokerkit.CompletionBettingOrRaisingTo:
+            betting = betting.after(RAISE if limit else Action("raise", _whole(operation.amount)))
+        elif kind is pokerkit.Folding:
+            betting = betting.after(FOLD)
+        elif kind is pokerkit.HoleDealing and operation.player_index == seat:
+            hole += _cards(operation.cards)
+        elif kind is pokerkit.HoleCardsShowingOrMucking and len(cards := _cards(operation.hole_cards)) == 2:
+            shown[operation.player_index] = cards
+    board = _cards([runouts[0] for runouts in state.board_cards])
+    if len(hole) != 2 or len(board) < rules.board_by_round[betting.round]:
+        raise CardError(f"the hole cards of player {seat} and the board must be dealt as known cards, not as ??")
+    return seat_view(betting, seat, hole, board, holes=shown, players=checked_players(players, rules.seats))
+
+
+class PokerKitAgent:
+    """`agent` as a player in PokerKit, where the host drives the `State`.
+
+    Give `state`, any hand of the game, to have it refused now if it cannot be played. In `act` and `observe`,
+    `players` are ids by player index. They are needed only if players join, leave or change their order.
+    """
+
+    def __init__(self, agent: Agent, state: Any = None) -> None:
+        self.agent, self._guest = agent, Guest(agent)
+        self._state, self._rules = state, None if state is None else rules_of(state)
+        if self._rules is not None:
+            self._guest.accept(self._rules)
+        self._unlearned: dict[int, Sequence[str] | None] = {}  # the seats that we played in `_state`, and their ids
+        self._learned: set[int] = set()
+
+    def act(self, state: Any, players: Sequence[str] | None = None) -> Any:
+        """Play for `state.actor_index`, and return PokerKit's record of the operation."""
+        rules = self._turn_to(state)
+        if (seat := state.actor_index) is None:
+            raise UsageError("no player is to act: the hand is over, or cards or chips must be dealt or posted first")
+        view = _view(rules, state, seat, players)
+        view.require_turn()
+        action = self._guest.decide(view)
+        self._unlearned[seat] = None if players is None else view.players
+        if action.kind == "raise":
+            return state.complete_bet_or_raise_to(action.to)
+        if action.kind == "call":
+            return state.check_or_call()
+        if view.to_call:
+            return state.fold()
+        with warnings.catch_warnings(action="ignore"):  # a cash game allows a free fold, but warns of it
+            return state.fold()
+
+    def observe(self, state: Any, player_index: int, players: Sequence[str] | None = None) -> None:
+        """Learn from a finished hand. Without this call, only hands in which the agent had a turn teach it."""
+        rules = self._turn_to(state)
+        if state.status:
+            raise UsageError("observe takes the state at the end of a hand")
+        if player_index not in range(rules.seats):
+            raise UsageError(f"there is no player {player_index!r}: they run from 0 to {rules.seats - 1}")
+        known = self._unlearned.pop(player_index, None)
+        if player_index not in self._learned:
+            self._learned.add(player_index)
+            self._guest.learn(_view(rules, state, player_index, known if players is None else players))
+
+    def _turn_to(self, state: Any) -> Rules:
+        """The rules of `state`. If it is a new hand, first learn from the last."""
+        if state is not self._state or self._rules is None:
+            rules = rules_of(state)
+            if self._unlearned and not self._state.status:
+                for seat in list(self._unlearned):
+                    self.observe(self._state, seat)
+            self._state, self._rules, self._unlearned, self._learned = state, rules, {}, set()
+        return self._rules

@@ -1,0 +1,134 @@
+"""`bpp acpc`: play at an ACPC dealer's table."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option, echo
+
+from bpp.base.errors import FileError, UsageError
+from bpp.cli import options
+from bpp.cli.output import print_json, warn
+
+if TYPE_CHECKING:
+    from bpp.adapters.acpc.client import AcpcClient
+    from bpp.game.rules import Rules
+
+_MAX_TIMEOUT = 1_000_000
+
+
+def command(
+    host: Annotated[str, Argument(metavar="HOST", help="Where the dealer runs, such as localhost.")],
+    port: Annotated[int, Argument(metavar="PORT", min=1, max=65535, help="The port that it printed for this seat.")],
+    agent: options.AgentName = "bpp",
+    game: Annotated[
+        str, Option("--game", metavar="GAME", help="The dealer's .game file, limit-holdem or nolimit-holdem.")
+    ] = "limit-holdem",
+    seats: options.Seats = None,
+    stack: options.Stack = None,
+    opponent: options.Opponent = None,
+    save: Annotated[
+        Path | None,
+        Option("--save", metavar="PROFILE", help="Keep what was learned: in a file, or with 3 or more seats a folder."),
+    ] = None,
+    timeout: Annotated[
+        float | None, Option("--timeout", metavar="SECONDS", help="Give up if the dealer is silent for this long.")
+    ] = None,
+    seed: options.Seed = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play at an ACPC dealer's table (protocol 2.0.0).
+
+    The dealer never sends the rules, so --game must be its game. The match ends when it closes the connection.
+    """
+    from dataclasses import replace
+
+    from bpp.adapters.acpc.client import AcpcClient
+    from bpp.agents.registry import load_agent
+    from bpp.game.games import load_game
+
+    if timeout is not None and not 0 < timeout <= _MAX_TIMEOUT:
+        raise UsageError(f"--timeout must be above 0 and at most {_MAX_TIMEOUT:,} seconds, not {timeout}")
+    rules = replace(load_game(game, seats=seats, stack=stack), reopening="any-raise", odd_chips="split")
+    player = load_agent(agent, seed=seed, opponent=opponent)
+    client = AcpcClient(player, rules)
+    if save is not None:
+        _check_save(save, agent, player, rules)
+    if ":" not in agent:
+        _warm_up(load_agent(agent, seed=0), rules)
+    try:
+        with _termination_as_interrupt():
+            client.play(host, port, timeout=timeout)
+    finally:
+        if save is not None:
+            _save(save, player, client.score.hands)
+        if client.abandoned:
+            warn(f"The dealer left {client.abandoned:,} hand(s) that our rules had not ended. Is --game its game?")
+    _report(client, as_json)
+
+
+def _check_save(path: Path, name: str, player: Any, rules: "Rules") -> None:
+    """Refuse now what would otherwise fail after the match."""
+    from tempfile import TemporaryFile
+
+    from bpp.base.files import explained
+
+    if not hasattr(player, "save_profiles"):
+        raise UsageError(f"the agent {name!r} learns nothing, so --save has nothing to keep")
+    with explained("write", path):
+        if path.exists() and path.is_dir() != (rules.seats > 2):
+            kind = "a folder, with a profile for each opponent" if rules.seats > 2 else "a file"
+            raise FileError(f"cannot write {path}: with {rules.seats} seats, --save names {kind}")
+        nearest = path if path.is_dir() else next(folder for folder in path.resolve().parents if folder.exists())
+        TemporaryFile(dir=nearest).close()
+
+
+def _warm_up(spare: Any, rules: "Rules") -> None:
+    """Compile kernels and load tables before the dealer's clock starts, on an agent that is then thrown away."""
+    from bpp.game.actions import CALL, Action
+    from bpp.game.dealer import Deal, play_hand
+    from bpp.game.view import View, default_players
+
+    def think_and_call(view: View) -> Action:
+        if view.seat == 0:
+            spare.act(view)
+        return CALL
+
+    deal = Deal.from_deck(rules, range(52))
+    hand = play_hand(rules, deal, [think_and_call] * rules.seats, default_players(rules.seats, 0))
+    if hasattr(spare, "observe"):
+        spare.observe(hand.view(0))
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """Match scripts end their players with SIGTERM, which must not lose the profile."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _save(path: Path, player: Any, hands: int) -> None:
+    if hands:
+        player.save_profiles(path)
+        warn(f"Saved what was learned from {hands:,} hand{'s' * (hands != 1)} to {path}")
+    else:
+        warn(f"No hand was finished, so nothing was saved to {path}")
+
+
+def _report(client: "AcpcClient", as_json: bool) -> None:
+    score = client.score
+    net = int(score.net) if score.net == int(score.net) else float(score.net)
+    if as_json:
+        print_json({"hands": score.hands, "net": net, "mbb_per_hand": score.mbb_per_hand, "ci95": score.ci95})
+        return
+    rate = "" if score.ci95 is None else f", {score.mbb_per_hand:+,.0f} ± {score.ci95:,.0f} mbb/hand (95%)"
+    echo(f"{score.hands:,} hand{'s' * (score.hands != 1)}: {round(net, 2):+,} chips{rate}")
