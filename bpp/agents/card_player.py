@@ -19,6 +19,7 @@ from bpp.game.view import View
 STEPS = 200  # a number from 0 to 1 is rounded down to a step, so that one small table serves every holding
 LEVELS = np.arange(STEPS + 1) / STEPS
 RAISE_POTS = 0.75  # outside limit, a raise adds this share of the pot as it stands after a call
+_REMEMBERED = 2048
 
 
 class Spot(NamedTuple):
@@ -92,7 +93,7 @@ class CardPlayer:
         return (self.worth(View(states[0], 0, (), board, ()), None) * STEPS).astype(np.intp), table
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=_REMEMBERED)
 def _by_kind(player: type[CardPlayer], spot: Spot) -> np.ndarray:
     """[step, fold | call | raise], and a last row of zeros for holdings that cannot be."""
     folding, raising = player.leanings(spot)
@@ -103,11 +104,20 @@ def _by_kind(player: type[CardPlayer], spot: Spot) -> np.ndarray:
     return table
 
 
+_known_choices: dict[tuple[object, ...], Policy] = {}  # not keyed on states, which would keep their whole trees alive
+
+
 def _choices(player: type[CardPlayer], state: Betting) -> Policy:
-    check_known_game(state.rules)
-    actions = sized_actions(state)  # their kinds are always neighbours in fold, call, raise
-    first = KIND_INDEX[actions[0].kind]
-    return actions, _by_kind(player, Spot.of(state))[:, first : first + len(actions)]
+    """The actions, and their chances [step, action]."""
+    key = (player, state.rules, state.notation, state.actor, state.spent, state.folded)
+    if (found := _known_choices.get(key)) is None:
+        check_known_game(state.rules)
+        if len(_known_choices) >= _REMEMBERED:
+            _known_choices.clear()
+        actions = sized_actions(state)  # their kinds are always neighbours in fold, call, raise
+        first = KIND_INDEX[actions[0].kind]
+        found = _known_choices[key] = actions, _by_kind(player, Spot.of(state))[:, first : first + len(actions)]
+    return found
 
 
 def sized_actions(state: Betting) -> tuple[Action, ...]:

@@ -12,7 +12,7 @@ from bpp.game.pot_shares import add_nets
 _REDRAWS = 50
 _OUT = 1 << 20  # the rank of a seat that has folded
 
-_inlined = kernel_with(inline="always")
+_lean = kernel_with(_nrt=False, forceinline=True)  # allocates nothing, so it need not count references to arrays
 
 
 @kernel
@@ -36,17 +36,40 @@ def add_mean_gain(
     by seat, of the upcards by seat, of the board, and of any cards missing from the deck. `dealing` has the
     board cards and upcards still to come in each round from this one on.
     """
-    seats, stream = len(gains), new_stream(seed)
-    public = 0
-    for mask in cards[seats:]:
-        public |= mask
-    running, proposals = _propose(stream, ranges, imagined, masks, public, trials)
-    holes, showing = np.empty(seats, np.int64), np.empty(seats, np.int64)
-    ranks, grades = np.empty(seats, np.int64), np.zeros((len(dealing), seats), np.int64)
-    stakes, live, bets = positions[:, :seats], positions[:, seats : 2 * seats], positions[:, -len(dealing) :]
-    graded = 0
-    for step in range(len(dealing)):
-        graded |= (bets[:, step].sum() > 0) << step
+    seats, stream, public = len(gains), new_stream(seed), 0
+    for seat in range(seats, len(cards)):
+        public |= cards[seat]
+    running, proposals = np.empty(ranges.shape), np.empty((seats, trials), np.int64)
+    for seat in range(seats):
+        if imagined >> seat & 1:
+            _propose(stream, ranges[seat], masks, public, running[seat], proposals[seat])
+    scratch = np.zeros((3 + len(dealing), seats), np.int64)
+    _try(stream, positions, actor, chances, running, proposals, imagined, masks, cards, public, dealing, scratch, gains)
+
+
+@_lean
+def _try(
+    stream: np.ndarray,
+    positions: np.ndarray,
+    actor: int,
+    chances: np.ndarray,
+    running: np.ndarray,
+    proposals: np.ndarray,
+    imagined: int,
+    masks: np.ndarray,
+    cards: np.ndarray,
+    public: int,
+    dealing: np.ndarray,
+    scratch: np.ndarray,
+    gains: np.ndarray,
+) -> None:
+    seats, trials = proposals.shape
+    holes, showing, ranks, grades = scratch[0], scratch[1], scratch[2], scratch[3:]
+    first_bet, graded = positions.shape[1] - len(dealing), 0
+    for index in range(len(positions)):
+        for step in range(len(dealing)):
+            graded |= (positions[index, first_bet + step] > 0) << step
+    in_play = positions[0][seats : 2 * seats]
     for trial in range(trials):
         gone, row = public, 0
         for seat in range(seats):
@@ -58,34 +81,31 @@ def add_mean_gain(
                 drawn = _fitting(stream, proposals[seat, trial], running[seat], masks, gone, holes[seat])
                 holes[seat], gone = masks[drawn], gone | masks[drawn]
                 row = drawn if seat == actor else row
-        _run_out(stream, dealing, graded, live[0], holes, showing, cards[2 * seats], gone, ranks, grades)
+        _run_out(stream, dealing, graded, in_play, holes, showing, cards[2 * seats], gone, ranks, grades)
         for index in range(len(positions)):
             weight = -1.0 if index == 0 else 1.0 if actor < 0 else chances[row, index - 1]
             if weight:
-                add_nets(stakes[index], live[index], ranks, weight / trials, gains)
+                live = positions[index][seats : 2 * seats]
+                add_nets(positions[index][:seats], live, ranks, weight / trials, gains)
                 if graded:
-                    _add_later_bets(live[index], bets[index], ranks, grades, weight / trials, gains)
+                    _add_later_bets(live, positions[index][first_bet:], ranks, grades, weight / trials, gains)
 
 
-@kernel
+@_lean
 def _propose(
-    stream: np.ndarray, ranges: np.ndarray, imagined: int, masks: np.ndarray, public: int, trials: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each imagined seat: the running total of its range, and a holding for each trial."""
-    running, proposals = np.empty_like(ranges), np.empty((len(ranges), trials), np.int64)
-    for seat in range(len(ranges)):
-        if imagined >> seat & 1:
-            for row in range(len(masks)):
-                running[seat, row] = 0.0 if masks[row] & public else ranges[seat, row]
-            spread_draws(stream, running[seat], proposals[seat])
-            total = 0.0
-            for row in range(len(masks)):
-                total += running[seat, row]
-                running[seat, row] = total
-    return running, proposals
+    stream: np.ndarray, weights: np.ndarray, masks: np.ndarray, public: int, running: np.ndarray, drawn: np.ndarray
+) -> None:
+    """Fill in a holding for each trial, and the running total of the weights for any further draws."""
+    for row in range(len(masks)):
+        running[row] = 0.0 if masks[row] & public else weights[row]
+    spread_draws(stream, running, drawn)
+    total = 0.0
+    for row in range(len(masks)):
+        total += running[row]
+        running[row] = total
 
 
-@_inlined
+@_lean
 def _fitting(stream: np.ndarray, drawn: int, running: np.ndarray, masks: np.ndarray, gone: int, held: int) -> int:
     """`drawn`, or a fresh draw if it clashes. If none fits, the seat keeps what it `held`, which is as fair."""
     for _ in range(_REDRAWS):
@@ -101,7 +121,7 @@ def _fitting(stream: np.ndarray, drawn: int, running: np.ndarray, masks: np.ndar
     return drawn
 
 
-@_inlined
+@_lean
 def _run_out(
     stream: np.ndarray,
     dealing: np.ndarray,
@@ -138,7 +158,7 @@ def _run_out(
                     grades[step, seat] = grade(ranks[seat], second if leads else best)
 
 
-@_inlined
+@_lean
 def _add_later_bets(
     live: np.ndarray, bets: np.ndarray, ranks: np.ndarray, grades: np.ndarray, weight: float, gains: np.ndarray
 ) -> None:

@@ -27,7 +27,7 @@ from bpp.game.view import upcards_at
 Choice = tuple[Asked, int]  # a policy, and the column of the action that was played
 
 # Averages are sampled, which adds a little noise and no bias. Larger stakes get more trials.
-TRIALS_PER_BIG_BLIND, FEWEST_TRIALS, MOST_TRIALS = 24, 96, 4096
+TRIALS_PER_BIG_BLIND, FEWEST_TRIALS, MOST_TRIALS = 12, 64, 4096
 _REMEMBERED_POSITIONS = 10_000
 _NO_CHANCES = np.zeros((1, 1))
 

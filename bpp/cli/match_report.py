@@ -26,17 +26,17 @@ _WIDE = 1000  # columns: a table may run past the screen, but its numbers are ne
 def show(result: MatchResult) -> None:
     screen = console()
     screen.print(_heading(result), soft_wrap=True)
-    table = _table("agent", "mbb/hand", "raw money")
+    table = new_table("agent", "mbb/hand", "raw money")
     for player in result.players:
         table.add_row(_label(player), str(player.estimate or "-"), str(player.raw or "-"))
-    _print_whole(screen, table)
+    print_whole(screen, table)
     if result.is_round_robin:
-        _print_whole(screen, _cross_table(result))
+        print_whole(screen, _cross_table(result))
     for line in (*_verdicts(result), *_method(result)):
         screen.print(line, soft_wrap=True)
 
 
-def _print_whole(screen: Console, table: Table) -> None:
+def print_whole(screen: Console, table: Table) -> None:
     screen.width = _WIDE
     screen.print(table)
 
@@ -52,7 +52,7 @@ def _label(player: Player) -> str:
     return player.id if player.seats == 1 else f"{player.id} (each of {player.seats})"
 
 
-def _table(first: str, *others: str) -> Table:
+def new_table(first: str, *others: str) -> Table:
     table = Table(first, box=box.SIMPLE_HEAD, pad_edge=False)
     for heading in others:
         table.add_column(heading, justify="right")
@@ -61,7 +61,7 @@ def _table(first: str, *others: str) -> Table:
 
 def _cross_table(result: MatchResult) -> Table:
     corner = "row against column" if result.plan.rules.seats == 2 else "row, with column at the table"
-    table, places = _table(corner, *[player.id for player in result.players]), range(len(result.players))
+    table, places = new_table(corner, *[player.id for player in result.players]), range(len(result.players))
     for row in places:
         cells = ["" if row == column else str(result.against(row, column) or "-") for column in places]
         table.add_row(result.players[row].id, *cells)

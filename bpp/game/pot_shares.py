@@ -5,10 +5,16 @@ import numpy as np
 from bpp.base.jit import kernel_with
 
 
-@kernel_with(inline="always")
+@kernel_with(_nrt=False, forceinline=True)
 def add_nets(stakes: np.ndarray, live: np.ndarray, ranks: np.ndarray, weight: float, nets: np.ndarray) -> None:
     """Add `weight` times each seat's net to `nets`. The lowest rank wins, and ties split exactly."""
     seats, paid = len(ranks), 0.0
+    if seats == 2:  # the usual case, without a branch that the cards decide
+        first = live[0] * (1.0 if not live[1] else 0.5 * (ranks[0] < ranks[1]) + 0.5 * (ranks[0] <= ranks[1]))
+        won = weight * (2 * first - 1) * min(stakes[0], stakes[1])
+        nets[0] += won
+        nets[1] -= won
+        return
     for seat in range(seats):
         nets[seat] -= weight * stakes[seat]
     while True:

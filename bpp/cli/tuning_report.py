@@ -1,0 +1,123 @@
+"""What tuning found, as a table and as a plot."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bpp.agents.registry import agent_class, short_name
+from bpp.arena.ledger import Estimate
+from bpp.arena.search import Search
+from bpp.arena.tuning import Tuning
+from bpp.cli.figures import figure
+from bpp.cli.match_report import new_table, print_whole
+from bpp.cli.output import console, printable
+from bpp.decision.parameters import Curves
+from bpp.game.actions import CALL, KINDS, RAISE
+from bpp.game.betting import Betting
+from bpp.game.dealer import deals
+from bpp.game.rules import Rules
+from bpp.game.showdown import with_opener
+from bpp.game.view import View, default_players
+
+_COLOURS = {"fold": "tab:red", "call": "tab:blue", "raise": "tab:green"}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    tuning: Tuning
+    search: Search
+    start: Curves
+    winner: Curves
+    start_rates: list[Estimate]  # by opponent, on fresh deals
+    winner_rates: list[Estimate]
+
+    @property
+    def scores(self) -> list[float]:
+        """Of the start and of the winner."""
+        both = self.start_rates, self.winner_rates
+        return [self.tuning.score([rate.mbb_per_hand for rate in rates]) for rates in both]
+
+    @property
+    def confirmed(self) -> bool:
+        return self.scores[1] > self.scores[0]
+
+    @property
+    def kept(self) -> Curves:
+        return self.winner if self.confirmed else self.start
+
+    def rows(self) -> list[tuple[str, Estimate, Estimate]]:
+        return list(zip(self.tuning.opponents, self.start_rates, self.winner_rates, strict=True))
+
+    def to_dict(self) -> dict[str, Any]:
+        def rate(estimate: Estimate) -> dict[str, float]:
+            return {"mbb_per_hand": estimate.mbb_per_hand, "ci95": estimate.ci95, "hands": estimate.hands}
+
+        return {
+            "seed": self.tuning.seed,
+            "generations": len(self.search.history),
+            "confirmed": self.confirmed,
+            "opponents": [{"name": name, "start": rate(old), "winner": rate(new)} for name, old, new in self.rows()],
+            "curves": {**self.kept.overall, "rounds": self.kept.rounds},
+        }
+
+
+def show(outcome: Outcome, path: Path, folder: Path | None) -> None:
+    screen, hands = console(), outcome.winner_rates[0].hands
+    screen.print(f"On fresh deals, {hands:,} hands for each figure, in mbb/hand (seed {outcome.tuning.seed})")
+    table = new_table("against", "start", "winner")
+    for name, old, new in outcome.rows():
+        table.add_row(printable(name), str(old), str(new))
+    table.add_row("score", *[f"{score:+,.0f}" for score in outcome.scores])
+    print_whole(screen, table)
+    verdict = "The winner scores higher, so its curves are"
+    if not outcome.confirmed:
+        verdict = "The winner scores no higher, so the starting curves are"
+    usage = f" To play with them, set BPP_CURVES={folder}" if folder else ""
+    screen.print(printable(f"{verdict} written to {path}.{usage}"))
+
+
+def draw(outcome: Outcome, path: Path) -> None:
+    """The search above, and below it each round's curves before and after."""
+    rules = outcome.tuning.rules
+    with figure(path, 11, 7) as drawing:
+        above, below = drawing.subfigures(2, 1)
+        _draw_search(above.subplots(), outcome)
+        panels = below.subplots(1, rules.rounds, sharey=True)
+        below.suptitle("Facing one bet, when not bluffing: the winner (solid) and the start (dashed)")
+        for curves, style in ((outcome.start, "--"), (outcome.winner, "-")):
+            agent: Any = agent_class(outcome.tuning.agent)(seed=0, curves=curves)
+            for view in _facing_a_bet(rules) if hasattr(agent, "explain") else ():
+                curve = agent.explain(view).steps.get("curve", {})
+                for kind in [kind for kind in KINDS if kind in curve and "p_win" in curve]:
+                    label = kind if style == "-" else None
+                    panels[view.round].plot(curve["p_win"], curve[kind], style, color=_COLOURS[kind], label=label)
+        for panel, name in zip(panels, rules.round_names, strict=True):
+            panel.set(title=name, xlabel="chance of winning", xlim=(0, 1), ylim=(-0.02, 1.02))
+        panels[0].set_ylabel("chance of the action")
+        if panels[0].lines:
+            below.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
+
+
+def _draw_search(axes: Any, outcome: Outcome) -> None:
+    scores = np.array([generation.scores for generation in outcome.search.history])
+    numbers = np.arange(1, len(scores) + 1)
+    axes.plot(numbers.repeat(scores.shape[1]), scores.ravel(), ".", color="grey", alpha=0.5, label="candidates")
+    axes.plot(numbers, scores.mean(axis=1), color="black", label="their mean")
+    for score, name, style in zip(outcome.scores, ("start", "winner"), ("--", "-"), strict=True):
+        axes.axhline(score, linestyle=style, color="tab:orange", label=f"the {name}, on fresh deals")
+    axes.xaxis.get_major_locator().set_params(integer=True)
+    title = f"{short_name(outcome.tuning.agent)} against {', '.join(map(short_name, outcome.tuning.opponents))}"
+    axes.set(title=title, xlabel="generation", ylabel="score (mbb/hand)")
+    axes.legend(frameon=False)
+
+
+def _facing_a_bet(rules: Rules) -> list[View]:
+    """A decision in each round of a hand in which one player bets and the others call."""
+    deal, state, views = next(deals(rules, np.random.default_rng(0))), Betting.start(rules), {}
+    while (seat := (state := with_opener(state, deal.upcards)).actor) is not None:
+        if state.raises:
+            views.setdefault(state.round, deal.view(state, seat, default_players(rules.seats, seat)))
+        state = state.after(CALL if state.raises or state.raise_range is None else RAISE)
+    return list(views.values())
