@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bpp.belief.compiled import CompiledNetwork, Slice
-from bpp.belief.network import never_ruled_out
+from bpp.belief.network import Network, never_ruled_out
 from bpp.belief.nodes import ACTION_STATES, FACED_STATES, NODES, POT_STATES, action_state, faced_state, pot_state
 from bpp.belief.ranges import Beliefs, beliefs_of
 from bpp.cards.hand_types import HAND_TYPES
@@ -76,18 +76,17 @@ def _betting_evidence(move: Move) -> dict[str, str]:
 
 
 def _likelihood(view: View, move: Move, compiled: CompiledNetwork, model: HandTypeModel) -> np.ndarray:
-    context, detail, action = model.cell(move, view.board, view.upcards)
-    parents = compiled.network.parents["OPP_Action"]
-    if len(parents) == _ALL_PARENTS:
-        return never_ruled_out(model.chances(view.round, context, detail)[:, action])
-    # With fewer arcs, the network's table is the learned one averaged over the missing parents.
+    network = compiled.network
+    if len(network.parents["OPP_Action"]) == _ALL_PARENTS:
+        return never_ruled_out(model.likelihood(move, view.board, view.upcards))
+    faced, detail = model.situation(move.before, view.board, view.upcards)
     pot, showing = divmod(detail, len(HAND_TYPES))
-    states = {"OPP_Current": slice(None), "Pot": pot, "BPP_Action": context}
-    table = _averaged_table(compiled, model, view.round, model.group_chances.tobytes())
-    played = ACTION_STATES.index(action_state(context, move.action.kind))
-    return _NO_EVIDENCE * table[*(states.get(parent, showing) for parent in parents), played]
+    played = ACTION_STATES.index(action_state(faced, move.action.kind))
+    return _averaged_table(network, model, view.round, model.hands)[faced, pot, showing, :, played]
 
 
 @lru_cache(maxsize=64)
-def _averaged_table(compiled: CompiledNetwork, model: HandTypeModel, street: int, _learned: bytes) -> np.ndarray:
-    return compiled.network.against(model.network_chances(street)).table("OPP_Action")
+def _averaged_table(network: Network, model: HandTypeModel, street: int, _hands: int) -> np.ndarray:
+    """`_hands` is in the key so that the table is made again once the model has learned more."""
+    chances = model.network_chances(street)
+    return np.broadcast_to(network.averaged_over_missing_arcs(chances), (*chances.shape[:-1], len(ACTION_STATES)))

@@ -82,9 +82,17 @@ class Network:
 
     def against(self, chances: np.ndarray) -> "Network":
         """This network for an opponent with chances [faced, pot, open cards, hand, fold | call | raise]."""
-        learned = Network(self.name, self._round, self._showing, self.parents, self._dealt, self.origin, chances)
-        learned.__dict__["_showing_given_hand"] = self._showing_given_hand
-        return learned
+        return Network(self.name, self._round, self._showing, self.parents, self._dealt, self.origin, chances)
+
+    def averaged_over_missing_arcs(self, chances: np.ndarray) -> np.ndarray:
+        """`chances` by state of `OPP_Action`. An axis that is not its parent is averaged, and has length one."""
+        missing = [axis not in self.parents["OPP_Action"] for axis in self._action_axes]
+        if missing[1]:
+            chances = chances.mean(axis=1, keepdims=True)
+        if missing[2]:
+            chances = np.einsum("fpshk,sh->fphk", chances, self._showing_given_hand)[:, :, None]
+        table = never_ruled_out(chances @ _ACTION_OF_KIND[:, None, None])
+        return table.mean(axis=tuple(axis for axis in (0, 3) if missing[axis]), keepdims=True)
 
     def cpd(self, node: str) -> "TabularCPD":
         """A node's table as pgmpy holds it."""
@@ -117,13 +125,14 @@ class Network:
         if chances is None:
             by_hand = starting_chances()[:, strength_groups(self._showing != "Board")[self._round]]
             chances = np.repeat(by_hand[:, None], len(POT_STATES), axis=1)
-        table = never_ruled_out(chances @ _ACTION_OF_KIND[:, None, None])
-        axes, parents = ["BPP_Action", "Pot", self._showing, "OPP_Current"], self.parents["OPP_Action"]
-        if self._showing not in parents:  # a missing arc: average over what that parent might have been
-            table = table * (self._showing_given_hand * table.shape[2])[:, :, None]
-        table = table.mean(axis=tuple(index for index, axis in enumerate(axes) if axis not in parents))
+        axes, parents = self._action_axes, self.parents["OPP_Action"]
+        table = self.averaged_over_missing_arcs(chances)[tuple(slice(None) if axis in parents else 0 for axis in axes)]
         kept = [axis for axis in axes if axis in parents]
         return table.transpose(*map(kept.index, parents), len(kept))
+
+    @property
+    def _action_axes(self) -> tuple[str, ...]:
+        return "BPP_Action", "Pot", self._showing, "OPP_Current"
 
     @cached_property
     def _showing_given_hand(self) -> np.ndarray:

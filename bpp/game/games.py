@@ -82,5 +82,9 @@ def family_of(rules: Rules) -> str:
     raise UnsupportedError("only hold'em and five-card stud are supported, and these rules deal neither")
 
 
+def is_heads_up_limit_holdem(rules: Rules) -> bool:
+    return rules.is_holdem and rules.structure == "limit" and rules.seats == 2
+
+
 GAME_NAMES = tuple(_GAMES)
 LIMIT_HOLDEM = _named("limit-holdem", 2)

@@ -88,6 +88,16 @@ def cell_chances(row: np.ndarray, by_group: np.ndarray, groups: np.ndarray, out:
 
 
 @kernel
+def all_chances(
+    rows: np.ndarray, row_of: np.ndarray, by_group: np.ndarray, groups: np.ndarray, out: np.ndarray
+) -> None:
+    """`cell_chances` for each [context, detail] of one round."""
+    for context in range(row_of.shape[0]):
+        for detail in range(row_of.shape[1]):
+            cell_chances(rows[row_of[context, detail]], by_group[context], groups[detail], out[context, detail])
+
+
+@kernel
 def _decision(notes: np.ndarray, place: int) -> tuple[int, int, int, int, int, int]:
     context, action = notes[place + 1], notes[place + 3]
     return notes[place], context // STEP, context % STEP, notes[place + 2], action // STEP, action % STEP

@@ -9,8 +9,8 @@ from bpp.belief.starting_rules import GROUPS, starting_chances, strength_groups
 from bpp.cards.hand_types import HAND_TYPES, hand_type, hand_types_of
 from bpp.cards.holdings import holding_masks
 from bpp.cards.notation import Cards, mask_of
-from bpp.game.actions import KIND_INDEX, KINDS
-from bpp.game.betting import Betting, Move
+from bpp.game.actions import KINDS
+from bpp.game.betting import Betting
 from bpp.game.games import load_game
 from bpp.game.rules import Rules
 from bpp.opponents.table import ActionTable, Layout
@@ -34,10 +34,8 @@ class HandTypeModel(ActionTable):
     def classes(self, before: Betting, board: Cards, upcards: tuple[Cards, ...]) -> np.ndarray:
         return types_of_holdings(open_cards(before, board, upcards), before.rules.hole_cards)
 
-    def cell(self, move: Move, board: Cards, upcards: tuple[Cards, ...]) -> tuple[int, int, int]:
-        before = move.before
-        detail = pot_state(before) * len(HAND_TYPES) + _type_of(open_cards(before, board, upcards))
-        return faced_state(before), detail, KIND_INDEX[move.action.kind]
+    def situation(self, before: Betting, board: Cards, upcards: tuple[Cards, ...]) -> tuple[int, int]:
+        return faced_state(before), pot_state(before) * len(HAND_TYPES) + _type_of(open_cards(before, board, upcards))
 
     def network_chances(self, street: int) -> np.ndarray:
         """One round's table as `Network.against` takes it."""

@@ -28,6 +28,7 @@ SUFFIX = ".json"
 # Classes are named, not imported, so that a kind of model costs nothing until it is needed.
 _KINDS = {
     "hand-types": "hand_type_model:HandTypeModel",
+    "strength": "strength_model:StrengthModel",
 }
 
 AnyModel = TypeVar("AnyModel", bound=Model)

@@ -10,8 +10,9 @@ import numpy as np
 
 from bpp.cards.holdings import holding_index, holding_masks
 from bpp.cards.notation import Cards, mask_of
+from bpp.game.actions import KIND_INDEX
 from bpp.game.betting import Betting, Move
-from bpp.opponents.em import FINE_PRIOR_WEIGHT, ROUNDS, STEP, allot_rows, borrow, cell_chances, distinct_paths, expect
+from bpp.opponents.em import ROUNDS, STEP, all_chances, allot_rows, borrow, cell_chances, distinct_paths, expect
 from bpp.opponents.model import Sighting
 
 if TYPE_CHECKING:
@@ -74,21 +75,37 @@ class ActionTable:
         """The class of every holding for the seat to act. Cards of later rounds may be given, and are ignored."""
         raise NotImplementedError
 
-    def cell(self, move: Move, board: Cards, upcards: tuple[Cards, ...]) -> tuple[float, int, float]:
-        """The context, detail and action of a move."""
+    def situation(self, before: Betting, board: Cards, upcards: tuple[Cards, ...]) -> tuple[float, int]:
+        """The context and detail for the seat to act. A context may lie between two whole ones."""
         raise NotImplementedError
 
-    def chances(self, street: int, context: int, detail: int) -> np.ndarray:
+    def action_of(self, move: Move) -> float:
+        return KIND_INDEX[move.action.kind]
+
+    def chances(self, street: int, context: float, detail: int) -> np.ndarray:
         """Chances [class, action] in one situation."""
+        part, context = context % 1, int(context)
+        if part:
+            below, above = self.chances(street, context, detail), self.chances(street, context + 1, detail)
+            return below + part * (above - below)
         row = self._rows[self._row_of[street, context, detail]]
         chances = np.empty_like(row)
         cell_chances(row, self._by_group[street, context], self.layout.group_of[street, detail], chances)
         return chances
 
-    def round_chances(self, street: int) -> np.ndarray:
+    def likelihood(self, move: Move, board: Cards, upcards: tuple[Cards, ...]) -> np.ndarray:
+        """The chance of a move, by class of cards."""
+        chances = self.chances(move.before.round, *self.situation(move.before, board, upcards))
+        action, part = divmod(self.action_of(move), 1)
+        below = chances[:, int(action)]
+        return below + part * (chances[:, int(action) + 1] - below) if part else below
+
+    def round_chances(self, street: int, details: slice = slice(None)) -> np.ndarray:
         """Chances [context, detail, class, action] in every situation of a round."""
-        counts, prior = self._rows[self._row_of[street]], self._by_group[street][:, self.layout.group_of[street]]
-        return (counts + FINE_PRIOR_WEIGHT * prior) / (counts.sum(axis=-1, keepdims=True) + FINE_PRIOR_WEIGHT)
+        row_of, group_of = self._row_of[street, :, details], self.layout.group_of[street, details]
+        chances = np.empty((*row_of.shape, *self._rows.shape[1:]))
+        all_chances(self._rows, np.array(row_of), self._by_group[street], group_of, chances)
+        return chances
 
     @property
     def group_counts(self) -> np.ndarray:
@@ -109,11 +126,11 @@ class ActionTable:
         masks = holding_masks(state.rules.hole_cards)
         decisions, classes, street = [], np.zeros((ROUNDS, len(masks)), np.uint8), -1
         for move in moves:
-            context, detail, action = self.cell(move, board, upcards)
+            context, detail = self.situation(move.before, board, upcards)
             if street != move.before.round:
                 street = move.before.round
                 classes[street] = self.classes(move.before, board, upcards)
-            decisions += street, round(context * STEP), detail, round(action * STEP)
+            decisions += street, round(context * STEP), detail, round(self.action_of(move) * STEP)
         if hole:
             return array("h", [len(moves), 1, *decisions, *classes[:, holding_index(hole)].tolist(), 1]).tobytes()
         paths = distinct_paths(classes, masks, mask_of(sum(upcards, board + elsewhere)))
