@@ -34,6 +34,11 @@ class Hand:
     def betting(self) -> str:
         return self.state.notation
 
+    @property
+    def forced(self) -> frozenset[int]:
+        """The places in `state.moves` of moves that nobody chose, such as the fold of a player who quit."""
+        return frozenset([int(place) for place in self.info.get("forced", "").split() if place.isdecimal()])
+
     def view(self, seat: int) -> View:
         """The finished hand as `seat` saw it."""
         shown: tuple[Cards, ...] = ()
@@ -42,6 +47,6 @@ class Hand:
         return View(self.state, seat, self.holes[seat], self.board, self.players, shown, self.upcards)
 
     def decisions(self, seat: int) -> Iterator[tuple[View, Move]]:
-        """Each move of `seat`, with what that seat could see when making it."""
-        final = self.view(seat)
-        return ((final.at(move.before), move) for move in self.state.moves if move.seat == seat)
+        """Each move that `seat` chose, with what that seat could see when making it."""
+        final, forced, moves = self.view(seat), self.forced, enumerate(self.state.moves)
+        return ((final.at(move.before), move) for place, move in moves if move.seat == seat and place not in forced)

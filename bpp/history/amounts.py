@@ -16,8 +16,8 @@ _SHARE_PLACES = 6  # of a chip, as the ACPC dealer prints a split pot
 _LARGEST_SHARE_DENOMINATOR = 500  # six places tell all such fractions apart
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₮₽₩￥\ufffd]|Rs\.?|USD|EUR|GBP|INR|CNY|CAD)?"
-_AMOUNT = re.compile(rf"([-+−]?)\s?{_CURRENCY}\s?([-−]?)([0-9.,][0-9.,'’\s]{{0,30}}?)\s?{_CURRENCY}")
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'’\s])(?:[0-9]{2,3}\1)*[0-9]{3}")  # India groups by two
+_AMOUNT = re.compile(rf"([-+−]?)\s?{_CURRENCY}\s?([-−]?)([0-9.,][0-9.,'\u2019\s]{{0,30}}?)\s?{_CURRENCY}")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'\u2019\s])(?:[0-9]{2,3}\1)*[0-9]{3}")  # India groups by two
 _DIGITS = re.compile(r"[0-9]*")
 
 

@@ -106,3 +106,13 @@ def phh_rules(table: PhhTable) -> Rules:
     even = min(antes) == max(antes) and (trimming or antes[0] <= min(stacks))
     blinds = tuple(map(abs, posts))
     return table_rules(PHH_STRUCTURES[variant], bets, blinds, first, stacks, antes * even, antes * (not even))
+
+
+def with_dead_posts(rules: Rules, table: PhhTable) -> Rules:
+    """`rules` as sites play them: of a newcomer's post, only a whole big blind counts towards a call."""
+    blinds, dead = list(rules.blinds), list(rules.dead or (0,) * rules.seats)
+    for seat, post in enumerate(table.blinds):
+        if post < 0 and rules.seats > 2:
+            blinds[seat] = rules.big_blind if -post >= rules.big_blind else 0
+            dead[seat] += -post - blinds[seat]
+    return replace(rules, blinds=tuple(blinds), dead=tuple(dead) if any(dead) else ())

@@ -39,11 +39,11 @@ def rules_from_posts(
     for seat, kind, chips in posts:
         if kind == ANTE:
             antes[seat] += chips
-        elif kind == DEAD or (kind == SMALL and big_blind and seats > 2 and seat > last):
+        elif kind == DEAD or (kind == SMALL and seats > 2 and seat > last >= 0):
             dead[seat] += chips  # a small blind from behind the big one makes up for one that was missed
         else:
             blinds[seat] += chips
-            if kind == BIG and not big_blind:
+            if kind == BIG and last < 0:
                 big_blind, last = chips, seat
             elif kind == STRADDLE:
                 last = seat
@@ -58,7 +58,7 @@ def rules_from_posts(
     if (ante := max(antes)) and any(antes[seat] < min(ante, stacks[seat]) for seat in range(seats)):
         antes, dead = [], [one + other for one, other in zip(antes, dead, strict=True)]  # one pays for the table
     # A big blind that is all in for less does not lower the price of a call.
-    short = big_blind and max(blinds) < bets[0] and blinds[last] + (antes or dead)[last] >= stacks[last]
+    short = last >= 0 and max(blinds) < bets[0] and blinds[last] + (antes or dead)[last] >= stacks[last]
     return table_rules(
         STRUCTURES[game],
         bets,

@@ -1,0 +1,40 @@
+"""`bpp convert`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from bpp.base.errors import UnsupportedError, UsageError
+from bpp.cli.logs import LogPaths, reading_counts, reading_logs
+from bpp.cli.options import Json
+from bpp.cli.output import console, print_json, printable, warn
+
+
+def command(
+    paths: LogPaths,
+    out: Annotated[
+        Path, Option("--out", metavar="FILE", help="Ends in .phhs or .phh, .log (ACPC) or .csv, and then perhaps .gz.")
+    ],
+    json: Json = False,
+) -> None:
+    """Write hand histories as one PHH, ACPC or CSV file, and say what that format cannot hold."""
+    from bpp.history.writing import hand_writer
+
+    if out.is_dir():
+        raise UsageError(f"{out} is a folder: give --out the name of a file, such as hands.phhs")
+    if out.exists() and any(path.exists() and out.samefile(path) for path in paths):
+        raise UsageError(f"{out} is one of the files to read, and whatever is skipped would be lost: name a new file")
+    with hand_writer(out) as log:
+        with reading_logs(paths, "Converting") as hands:
+            for hand in hands:
+                log.write(hand)
+        if not log.hands_written:
+            raise UnsupportedError(f"no hand fits {out} ({'; '.join(log.notes)}): use .phhs or .csv")
+    for note, count in log.notes.most_common():
+        warn(f"{count:,} hand{'s' * (count != 1)}: {note}")
+    if json:
+        print_json(reading_counts(hands) | {"hands_written": log.hands_written, "notes": dict(log.notes)})
+    else:
+        written = f"Wrote {log.hands_written:,} hand{'s' * (log.hands_written != 1)} to {out}"
+        console().print(printable(written), soft_wrap=True)

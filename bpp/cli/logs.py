@@ -1,0 +1,52 @@
+"""Reading logs for a command: a progress bar, and then an account of what was not read."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument
+
+from bpp.cli.output import progress, warn
+
+if TYPE_CHECKING:
+    from bpp.history.reading import Hands
+
+LogPaths = Annotated[
+    list[Path], Argument(metavar="PATH...", help="Hand histories: files, folders or archives.", show_default=False)
+]
+
+_MOST_LINES = 20
+
+
+@contextmanager
+def reading_logs(paths: Sequence[Path], description: str = "Reading") -> Iterator["Hands"]:
+    """The hands in `paths`, to be used up inside the block. Skips and warnings then go to standard error."""
+    from bpp.history.reading import read_hands
+
+    hands = read_hands(paths)
+    with progress(description, hands.total_bytes or None) as advance:
+        hands.on_progress = advance
+        yield hands
+    _report(hands)
+
+
+def reading_counts(hands: "Hands") -> dict[str, Any]:
+    """The keys that every command that reads logs has in its JSON."""
+    skipped = [skip._asdict() for skip in hands.skipped]
+    return {"hands_read": hands.hands_read, "hands_skipped": len(skipped), "skipped": skipped}
+
+
+def _report(hands: "Hands") -> None:
+    runs = [list(run) for _, run in groupby(hands.skipped, lambda skip: (skip.file, skip.reason))]
+    for run in runs[:_MOST_LINES]:
+        warn(f"Skipped {run[0]}" + (f" (and {len(run) - 1:,} more like it)" if len(run) > 1 else ""))
+    if rest := sum(map(len, runs[_MOST_LINES:])):
+        warn(f"Skipped {rest:,} more; --json lists them all.")
+    for warning in hands.warnings[-_MOST_LINES:]:
+        warn(f"Warning: {warning}")
+    parts = [f"Read {hands.hands_read:,} hand{'s' * (hands.hands_read != 1)}"]
+    parts += [f"skipped {len(hands.skipped):,}"] * bool(hands.skipped)
+    parts += [f"left out {hands.hands_repeated:,} met before"] * bool(hands.hands_repeated)
+    warn(", ".join(parts) + ".")

@@ -1,0 +1,300 @@
+"""Logs of the ACPC dealer, and those of DeepStack and Pluribus, which have the same lines."""
+
+import re
+from collections import Counter
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from itertools import chain, islice, permutations
+from pathlib import Path, PureWindowsPath
+from urllib.parse import unquote
+
+from bpp.base.errors import BppError, NotationError
+from bpp.cards.evaluator import rank_of_mask
+from bpp.cards.notation import CARD_MASKS, CARD_NAMES, Cards
+from bpp.game.betting import Betting
+from bpp.game.gamedef import read_gamedef
+from bpp.game.hand import Hand
+from bpp.game.notation import parse_betting
+from bpp.game.rules import Rules
+from bpp.game.showdown import Chips
+from bpp.history.amounts import ONE, parse_amount, share_of_chips
+from bpp.history.cards import known_cards
+from bpp.history.extras import Extras, parse_extras
+from bpp.history.implied import dealer_rules
+from bpp.history.results import checked, settled
+from bpp.history.text import Skip, Text
+
+_LOOK_AHEAD = 2000  # lines from which a match's stakes are worked out
+_REMEMBERED_OUTCOMES = 20_000
+
+_HEADER = "# name/game/hands/seed "
+_SIGN = re.compile(r"^[^\S\n]{0,20}(?:STATE:\d+:|# name/game/hands/seed |TO \d+ at \S+ MATCHSTATE:)", re.I | re.M)
+_SENT = re.compile(r"TO (\d{1,2}) at \S+ MATCHSTATE:(\d{1,2}):(\d+):([^:]*):([^:]*)")
+_COMMENT = re.compile(r"\s+(?:#|[(\[][-+\d.e]+[)\]]$)")  # a timestamp, or a variance-reduced result
+_WALK = re.compile(r"^STATE:\d+:f+:[^:]*:(-?\d{1,9})\|", re.M)
+_ALL_IN = re.compile(r"r(\d{1,9})[cf]+/+:")
+_SIZED_RAISE = re.compile(r"^STATE:\d+:[a-z/]*r\d", re.I | re.M)
+_PLAIN_RAISE = re.compile(r"^STATE:\d+:[a-z/]*r[a-z]", re.I | re.M)
+
+_HOLES = {CARD_NAMES[one] + CARD_NAMES[two]: (one, two) for one, two in permutations(range(52), 2)}
+_MASKS = {cards: CARD_MASKS[cards[0]] | CARD_MASKS[cards[1]] for cards in _HOLES.values()}
+
+Outcome = tuple[tuple[bool, ...], tuple[Chips, ...]]
+
+
+def recognises(head: str) -> bool:
+    return _SIGN.search(head) is not None
+
+
+def read(text: Text) -> Iterator[Hand | Skip]:
+    lines: Iterator[tuple[int, str]] = enumerate(map(str.strip, text.lines()), 1)
+    ahead = list(islice(lines, _LOOK_AHEAD))
+    while ahead:
+        ends = (
+            at for at in range(1, len(ahead)) if ahead[at][1].startswith(_HEADER) or ahead[at - 1][1][:6] == "SCORE:"
+        )
+        size = next(ends, len(ahead))
+        match = _Match(text, "\n".join([line for _, line in ahead[:size]]))
+        waiting = iter(ahead)
+        left = yield from match.read(chain(waiting, lines))
+        ahead = [*left, *waiting]
+        ahead += islice(lines, _LOOK_AHEAD - len(ahead))
+
+
+class _Match:
+    """The lines from one header to its SCORE. The dealer appends, so a file can hold many matches."""
+
+    def __init__(self, text: Text, sample: str) -> None:
+        self._text, self._sample = text, sample
+        self._game = ""
+        self._info: dict[str, str] = {}
+        self._extras: Extras | None = None
+        self._limit = len(_SIZED_RAISE.findall(sample)) <= len(_PLAIN_RAISE.findall(sample))
+        self._unreadable = ""
+        self._rules: dict[int, Rules] = {}
+        self._states: dict[tuple[int, str], Betting] = {}
+        self._outcomes: dict[tuple[object, ...], Outcome] = {}
+        self._seatings: dict[str, tuple[str, ...]] = {}
+        self._tally: Counter[tuple[str, str]] = Counter()
+        self._sent: dict[str, tuple[int, dict[int, int], str, list[str], str]] = {}
+
+    def read(self, lines: Iterator[tuple[int, str]]) -> Generator[Hand | Skip, None, list[tuple[int, str]]]:
+        """Returns the line that it took from the next match, if it took one."""
+        text, whole, started, left = self._text, True, False, []
+        for number, line in lines:
+            if line[:6].upper() == "STATE:":
+                entry = text.attempt(number, self._hand, line)
+                whole, started = whole and isinstance(entry, Hand), True
+                yield entry
+            elif line.startswith(_HEADER):
+                if started:
+                    left = [(number, line)]
+                    break
+                started = True
+                self._take_header(line)
+            elif line[:6].upper() == "SCORE:":
+                if self._sent:
+                    yield from self._transcribed(line.split(":")[-1].split("|"))
+                elif whole:
+                    self._check_score(number, line)
+                return []
+            elif line.startswith("# bpp "):
+                self._take_extras(line)
+            elif sent := _SENT.fullmatch(line):
+                self._take_sent(number, sent)
+            elif line.count(":") > 1 and "|" in line and not line.startswith(("#", "FROM ", "TO ")):
+                whole = False
+                yield Skip(text.name, number, "the line is damaged: it does not start with STATE")
+        for number, *_ in self._sent.values():
+            yield Skip(text.name, number, "a transcript names its players only in its SCORE line, which is missing")
+        return left
+
+    def _take_header(self, line: str) -> None:
+        words = line.removeprefix(_HEADER).split()
+        if len(words) >= 4:
+            self._game = PureWindowsPath(words[-3]).name
+            self._info = {"match": f"{PureWindowsPath(words[0]).name} {words[-1]}"}
+            if not re.search(r"STATE:\d+:[a-z/]*r", self._sample, re.I):
+                self._limit = not re.search("no.?limit", self._game, re.I)
+            elif "MATCHSTATE" in self._sample:
+                self._limit = not re.search(r"STATE:\d+:\d+:[a-z/]*r\d", self._sample)
+
+    def _take_extras(self, line: str) -> None:
+        structure, _, notes = line.removeprefix("# bpp ").partition(" ")
+        if structure not in ("limit", "nolimit"):
+            return
+        try:
+            extras, self._unreadable = parse_extras(notes), ""
+        except BppError as error:
+            self._unreadable = str(error)
+            return
+        before = self._extras and (self._limit, self._extras.rules, self._extras.rake, self._extras.shown)
+        self._limit, self._extras, self._info = structure == "limit", extras, dict(extras.info)
+        if before != (self._limit, extras.rules, extras.rake, extras.shown) or "result" in self._info:
+            self._rules, self._states, self._outcomes, self._seatings = {}, {}, {}, {}
+
+    def _hand(self, line: str) -> Hand:
+        if " " in line and (comment := _COMMENT.search(line[:2000])):
+            line = line[: comment.start()]
+        fields = line.split(":")
+        if len(fields) != 6 or self._unreadable:
+            raise NotationError(self._unreadable or "the line is damaged: a STATE line has six fields")
+        _, number, betting, cards, nets, names = fields
+        players = self._seatings.get(names) or self._players(names)
+        private, _, public = cards.partition("/")
+        try:
+            holes = tuple([_HOLES[hole] for hole in private.split("|")])
+        except KeyError:
+            holes = _odd_holes(private)
+        if len(holes) != len(players):
+            raise NotationError(f"there are {len(holes)} sets of cards for {len(players)} players")
+        board = sum(map(known_cards, public.split("/")), ()) if public else ()
+        state = self._states.get((len(players), betting)) or self._state(len(players), betting)
+        extras = self._extras or _NO_EXTRAS
+        # One line of betting has few outcomes, and each needs to be checked only once.
+        situation = (betting, nets, _standing(state, holes, board))
+        outcome = self._outcomes.get(situation)
+        shown, payoffs = outcome or (_shown(state, holes, extras), _payoffs(nets, len(players)))
+        hand_id = number if extras.id is None else extras.id
+        hand = Hand(state, players, holes, board, shown, payoffs, (), extras.unit, hand_id, self._info)
+        if not number.isdigit():
+            raise NotationError("the line is damaged: it has no hand number")
+        if outcome is None:
+            checked(hand, extras.rake)
+            if situation[2] is not None and "result" not in self._info:
+                self._outcomes[situation] = shown, payoffs
+        self._tally[names, nets] += 1
+        return hand
+
+    def _players(self, names: str) -> tuple[str, ...]:
+        players = tuple([unquote(name) if self._extras else name.strip() for name in names.split("|")])
+        if not self._text.last_line_ended and self._seatings:
+            known = {name for seating in self._seatings.values() for name in seating}
+            if players[-1] not in known and any(name.startswith(players[-1]) for name in known):
+                raise NotationError("the file ends in the middle of this hand")
+        if len({*players}) < len(players):  # a program against itself: only the position tells the two apart
+            players = tuple(
+                [f"{name}-{at + 1}" if players.count(name) > 1 else name for at, name in enumerate(players)]
+            )
+        if not self._extras and not all(players):
+            raise NotationError("a player has no name")
+        self._seatings[names] = players
+        return players
+
+    def _state(self, seats: int, betting: str) -> Betting:
+        if len(self._states) > _REMEMBERED_OUTCOMES:
+            self._states, self._outcomes = {}, {}
+        if seats not in self._rules:
+            self._rules[seats] = self._rules_for(seats)
+        state = parse_betting(self._rules[seats], betting)
+        if not state.is_over:
+            raise NotationError(f"the hand is cut short: the betting {betting[:80]!r} is not over")
+        self._states[seats, betting] = state
+        return state
+
+    def _rules_for(self, seats: int) -> Rules:
+        if self._extras:
+            return _with_seats(self._extras.applied_to(dealer_rules(seats, self._limit)), seats)
+        beside = Path(self._text.name).parent / self._game
+        if self._game.endswith(".game") and len(self._game) < 200 and beside.is_file():
+            return _with_seats(read_gamedef(beside), seats)
+        rules = dealer_rules(seats, self._limit)
+        # The log gives no stakes. A hand that all fold shows the small blind, and an all-in the stacks.
+        if (small := abs(_commonest(_WALK, self._sample))) and 2 * small != rules.big_blind:
+            scaled = {
+                name: tuple(chips * 2 * small // rules.big_blind for chips in getattr(rules, name))
+                for name in ("blinds", "bet_sizes")
+            }
+            rules = replace(rules, big_blind=2 * small, blinds=scaled["blinds"], bet_sizes=scaled["bet_sizes"])
+        if not self._limit and (stack := _commonest(_ALL_IN, self._sample)):
+            rules = replace(rules, stacks=(stack,) * seats)
+        return rules
+
+    def _check_score(self, number: int, line: str) -> None:
+        totals: dict[str, float] = {}
+        for (names, nets), count in self._tally.items():
+            for name, net in zip(names.split("|"), _payoffs(nets, names.count("|") + 1), strict=True):
+                totals[name] = totals.get(name, 0) + count * float(net)
+        _, stated, names, *_ = [*line.split(":"), ""]
+        try:
+            pairs = list(zip(names.split("|"), map(parse_amount, stated.split("|")), strict=False))
+        except BppError:
+            return
+        if len(pairs) == len(totals) and any(abs(totals.get(name, 0) - float(net)) > 0.01 for name, net in pairs):
+            self._text.warnings.append(f"{self._text.name}:{number}: the hands do not add up to this SCORE")
+
+    def _take_sent(self, number: int, sent: re.Match[str]) -> None:
+        """A transcript has what each player was told. Together, their last messages hold the whole hand."""
+        private, _, public = sent[5].partition("/")
+        own, position = private.split("|"), int(sent[2])
+        line, seats, _, holes, _ = self._sent.get(sent[3]) or (number, {}, "", own, "")
+        seats[position] = int(sent[1]) - 1
+        self._sent[sent[3]] = line, seats, sent[4], [old or new for old, new in zip(holes, own, strict=False)], public
+
+    def _transcribed(self, names: list[str]) -> Iterator[Hand | Skip]:
+        def hand(hand_id: str, seats: dict[int, int], betting: str, private: list[str], public: str) -> Hand:
+            if (
+                sorted(seats) != sorted(seats.values())
+                or sorted(seats) != [*range(len(names))]
+                or len(private) != len(names)
+            ):
+                raise NotationError("the transcript lacks a player's messages")
+            holes, board = _odd_holes("|".join(private)), known_cards(public.replace("/", ""))
+            state, players = self._state(len(names), betting), tuple([names[seats[at]] for at in range(len(names))])
+            return settled(
+                Hand(state, players, holes, board, _shown(state, holes, _NO_EXTRAS), (), (), ONE, hand_id, self._info)
+            )
+
+        for hand_id, (number, *parts) in self._sent.items():
+            yield self._text.attempt(number, hand, hand_id, *parts)
+
+
+_NO_EXTRAS = Extras()
+
+
+def _with_seats(rules: Rules, seats: int) -> Rules:
+    if rules.seats != seats:
+        raise NotationError(f"the game has {rules.seats} seats, and this hand {seats}")
+    return rules
+
+
+def _commonest(pattern: re.Pattern[str], sample: str) -> int:
+    return next((int(value) for value, _ in Counter(pattern.findall(sample)).most_common(1)), 0)
+
+
+def _odd_holes(private: str) -> tuple[Cards, ...]:
+    holes = tuple(map(known_cards, private.split("|")))
+    if sizes := {len(hole) for hole in holes} - {0, 2}:
+        raise NotationError(f"this is not hold'em: a player has {min(sizes)} hole card(s), as in Leduc or Kuhn poker")
+    return holes
+
+
+def _standing(state: Betting, holes: tuple[Cards, ...], board: Cards) -> tuple[int, ...] | None:
+    """All that the result depends on besides the betting, or None if a card is missing or repeated."""
+    shared = 0
+    for card in board:
+        shared |= CARD_MASKS[card]
+    masks = [_MASKS.get(hole, 0) for hole in holes]
+    if (sum(masks) + shared).bit_count() != 2 * len(holes) + len(board):  # a repeated card carries, and loses a bit
+        return None
+    if not state.is_showdown:
+        return len(holes), len(board)
+    ranks = [rank_of_mask(shared | masks[seat]) for seat in state.live]
+    return len(holes), len(board), *map(sorted(ranks).index, ranks)
+
+
+def _shown(state: Betting, holes: tuple[Cards, ...], extras: Extras) -> tuple[bool, ...]:
+    if extras.shown and len(extras.shown) == len(holes):
+        return extras.shown
+    showdown = state.is_showdown
+    return tuple([showdown and bool(hole) and not folded for hole, folded in zip(holes, state.folded, strict=True)])
+
+
+def _payoffs(nets: str, seats: int) -> tuple[Chips, ...]:
+    amounts = nets.split("|")
+    if len(amounts) != seats:
+        raise NotationError(f"there are {len(amounts)} results for {seats} players")
+    try:
+        return tuple(map(int, amounts)) if len(nets) < 400 else _payoffs("", seats)
+    except ValueError:
+        return tuple([share_of_chips(parse_amount(amount, "."), ONE) for amount in amounts])

@@ -1,0 +1,296 @@
+"""PHH and PHHS, the Poker Hand History format (https://phh.readthedocs.io)."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import time
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from bpp.base.errors import BppError, NotationError, UnsupportedError
+from bpp.cards.notation import Cards
+from bpp.game.actions import CALL, FOLD, Action
+from bpp.game.hand import Hand
+from bpp.game.rules import UNLIMITED, Rules
+from bpp.game.showdown import Chips, settle, uncalled
+from bpp.history.amounts import CENT, MAX_AMOUNT, ONE, parse_amount, share_of_chips, unit_for, whole_chips
+from bpp.history.cards import check_cards, known_cards, merged
+from bpp.history.extras import Extras, parse_extras
+from bpp.history.implied import PHH_STRUCTURES, PhhTable, phh_rules, with_dead_posts
+from bpp.history.replay import CHECK_DOWN, Leeway, Step, replay
+from bpp.history.results import checked, settled
+from bpp.history.text import MAX_HAND_LINES, Skip, Text
+from bpp.history.toml import parse_fields
+
+_SIGN = re.compile(r"""^[^\S\n]{0,20}["']?(?:variant|starting_stacks)["']?[^\S\n]*=""", re.M)
+_TABLE = re.compile(r"""\[\[?\s*["']?([^][,"']{1,200})["']?\s*\]\]?\s*(?:#.*)?""")
+_ACTION = re.compile(r"d db (\S+)|d dh p([1-9][0-9]?) (\S+)|p([1-9][0-9]?) (f|cc|cbr|sm)(?: (\S+))?")
+_OTHER_GAMES = {
+    "NS": "short-deck hold'em",
+    "PO": "Omaha",
+    "FO/8": "Omaha high/low",
+    "F7S": "seven-card stud",
+    "F7S/8": "seven-card stud high/low",
+    "FR": "razz",
+    "N2L1D": "deuce-to-seven draw",
+    "F2L3D": "deuce-to-seven triple draw",
+    "FB": "badugi",
+}
+_INFO = {"venue": "site", "event": "event", "table": "table", "currency": "currency"}
+_CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
+_ROUND_OF_BOARD = {0: 0, 3: 1, 4: 2, 5: 3}
+
+
+def recognises(head: str) -> bool:
+    return _SIGN.search(head) is not None
+
+
+def read(text: Text) -> Iterator[Hand | Skip]:
+    for line, name, lines in _tables(text):
+        yield text.attempt(line, _hand, name, lines)
+
+
+def _tables(text: Text) -> Iterator[tuple[int, str, list[str]]]:
+    """Each hand's first line number, table name and lines. Hands of joined `.phh` files have no name."""
+    start, name, lines, has_variant, is_hand = 0, "", list[str](), False, True
+    for number, line in enumerate(map(str.strip, text.lines()), 1):
+        if not line or line[0] == "#":
+            continue
+        table = _TABLE.fullmatch(line) if line[0] == "[" else None
+        is_variant = line.startswith("variant") and line[7:].lstrip()[:1] == "="
+        if table or (is_variant and has_variant):
+            if is_hand and (name or any("=" in old for old in lines)):
+                yield start, name, lines
+            start, name, lines, has_variant = number, table[1].strip() if table else "", [], False
+            is_hand = not re.search(r"(?:^|\.)_", name)  # a user's own table belongs to the hand before it
+            if table:
+                continue
+        elif not lines and not name:
+            if "=" not in line:
+                continue  # a title
+            start = number
+        has_variant = has_variant or is_variant
+        if len(lines) <= MAX_HAND_LINES:
+            lines.append(line)
+    if is_hand and (name or lines):
+        yield start, name, lines
+
+
+def _hand(name: str, lines: list[str]) -> Hand:
+    if len(lines) > MAX_HAND_LINES:
+        raise NotationError(f"the hand is longer than the limit of {MAX_HAND_LINES:,} lines")
+    fields = parse_fields(lines)
+    variant = str(_field(fields, "variant")).upper()
+    if variant not in PHH_STRUCTURES:
+        raise UnsupportedError(f"another game: {_OTHER_GAMES.get(variant, f'the variant {variant[:20]!r}')}")
+    extras = parse_extras(str(fields["_bpp"])) if "_bpp" in fields else None
+    if variant == "F5S" and not extras:
+        raise UnsupportedError("another game: five-card stud is read only from bpp's own logs")
+    actions = _field(fields, "actions")
+    if not isinstance(actions, list) or not all(type(action) is str for action in actions):
+        raise NotationError("'actions' must be a list of strings")
+    told = list(map(_parse_action, actions))
+    table, unit = _table(fields, variant, told, extras)
+    rules = phh_rules(table)
+    if extras:
+        return _played(fields, name, extras.applied_to(rules), table, told, unit, extras)
+    try:
+        return _played(fields, name, rules, table, told, unit, None)
+    except BppError:
+        if min(table.blinds) >= 0:
+            raise
+        return _played(fields, name, with_dead_posts(rules, table), table, told, unit, None)
+
+
+def _field(fields: dict[str, Any], key: str) -> Any:
+    if key not in fields:
+        raise NotationError(f"the hand has no {key!r}")
+    return fields[key]
+
+
+def _amounts(fields: dict[str, Any], key: str, count: int) -> list[Any]:
+    """A field's `count` numbers. A stack may be `inf`."""
+    values = _field(fields, key)
+    values = values if type(values) is list else [values] * count
+    for value in values:
+        if type(value) is int or (type(value) is Decimal and not value.is_nan()):
+            if -MAX_AMOUNT < value < MAX_AMOUNT or (key.endswith("stacks") and value == _INFINITY):
+                continue
+        raise NotationError(f"{key!r} cannot hold {str(value)[:40]!r}")
+    if len(values) < count and key in ("antes", "blinds_or_straddles"):
+        return values + [0] * (count - len(values))
+    if len(values) != count:
+        raise NotationError(f"{key!r} has {len(values)} entries, not {count}")
+    return values
+
+
+_INFINITY = Decimal("inf")
+
+
+def _table(
+    fields: dict[str, Any], variant: str, told: list["_Told"], extras: Extras | None
+) -> tuple[PhhTable, Decimal]:
+    stacks = _field(fields, "starting_stacks")
+    if type(stacks) is not list or len(stacks) < 2:
+        raise NotationError("'starting_stacks' must list at least two players")
+    seats = len(stacks)
+    small, big = ("small_bet", "big_bet") if PHH_STRUCTURES[variant] == "limit" else ("min_bet", "min_bet")
+    amounts = [
+        *_amounts(fields, "antes", seats),
+        *([0] * seats if variant == "F5S" else _amounts(fields, "blinds_or_straddles", seats)),
+        *_amounts(fields, "starting_stacks", seats),
+        *_amounts(fields, small, 1),
+        *_amounts(fields, big, 1),
+    ]
+    decimals = [amount for amount in amounts if type(amount) is Decimal and amount != _INFINITY]
+    unit = extras.unit if extras else unit_for(decimals + [value for kind, _, value in told if kind == "cbr"])
+    if not extras and ("currency" in fields or "currency_symbol" in fields):
+        unit = min(unit, CENT)
+    chips = tuple([_chips(amount, unit) for amount in amounts])
+    trimming = fields.get("ante_trimming_status") is True
+    return PhhTable(
+        variant, trimming, chips[:seats], chips[seats : 2 * seats], (chips[-2], chips[-1]), chips[2 * seats : -2]
+    ), unit
+
+
+def _chips(amount: int | Decimal, unit: Decimal) -> int:
+    if type(amount) is int and (unit is ONE or unit is CENT):
+        return amount if unit is ONE else 100 * amount
+    return UNLIMITED if amount == _INFINITY else whole_chips(amount, unit)
+
+
+_Told = tuple[str, int, Any]  # an action's kind, its seat, and its cards or amount
+
+
+@lru_cache(maxsize=1 << 15)
+def _parse_action(text: str) -> _Told:
+    words = " ".join(text.partition("#")[0].lower().split())
+    if not words:
+        return "", 0, None
+    if match := _ACTION.fullmatch(words):
+        board, dealt_to, hole, player, kind, value = match.groups()
+        if board:
+            return "db", 0, known_cards(board)
+        if hole:
+            return "dh", int(dealt_to) - 1, known_cards(hole)
+        if kind == "sm":
+            return (
+                "muck" if value is None else kind,
+                int(player) - 1,
+                None if value in (None, "-") else known_cards(value),
+            )
+        if kind == "cbr" and value:
+            return kind, int(player) - 1, int(value) if re.fullmatch("[0-9]{1,15}", value) else parse_amount(value, ".")
+        if kind != "cbr" and not value:
+            return kind, int(player) - 1, None
+    raise NotationError(f"cannot read the action {text[:60]!r}")
+
+
+@dataclass
+class _Story:
+    holes: list[Cards]
+    upcards: list[Cards]
+    shown: list[bool]
+    board: Cards = ()
+    steps: list[Step] = field(default_factory=list)
+    mucked: list[int] = field(default_factory=list)
+
+
+def _story(rules: Rules, players: tuple[str, ...], told: list[_Told], unit: Decimal) -> _Story:
+    seats, stud = len(players), not rules.is_holdem
+    story = _Story([()] * seats, [()] * seats if stud else [], [False] * seats)
+    holes, steps, round_ = story.holes, story.steps, None if stud else 0
+    for kind, seat, value in told:
+        if seat >= seats:
+            raise NotationError(f"an action names p{seat + 1}, and there are {seats} players")
+        if kind == "f" or kind == "cc":
+            steps.append((round_, seat, FOLD if kind == "f" else CALL, None))
+        elif kind == "dh" and not stud:
+            holes[seat] += value
+        elif kind == "cbr":
+            steps.append((round_, seat, Action("raise", _chips(value, unit)), None))
+        elif kind == "db":
+            story.board += value
+            round_ = _ROUND_OF_BOARD.get(len(story.board))
+        elif kind == "dh":  # the first deal ends with the upcard, after a hole card that may be unknown
+            holes[seat], story.upcards[seat] = holes[seat] + value[:-1], story.upcards[seat] + value[-1:]
+        elif kind == "sm" and value != ():
+            cards = holes[seat] if value is None else value
+            if stud:
+                cards = tuple([card for card in cards if card not in story.upcards[seat]])
+            holes[seat] = merged(holes[seat], cards, players[seat])
+            story.shown[seat] = bool(cards) and len(cards) == len(holes[seat])
+        elif kind == "muck":
+            story.mucked.append(seat)
+    return story
+
+
+def _played(
+    fields: dict[str, Any],
+    name: str,
+    rules: Rules,
+    table: PhhTable,
+    told: list[_Told],
+    unit: Decimal,
+    extras: Extras | None,
+) -> Hand:
+    seats = len(table.stacks)
+    names = fields.get("players") or [f"p{seat + 1}" for seat in range(seats)]
+    if type(names) is not list or len(names) != seats or rules.seats != seats:
+        raise NotationError(f"'players' must list {seats} names")
+    players = tuple([str(name) if name or extras else f"p{seat + 1}" for seat, name in enumerate(names)])
+    story, info = _story(rules, players, told, unit), _info(fields)
+    if len(story.board) == 5 and not extras:
+        story.steps.append((3, 0, CHECK_DOWN, None))
+    state, forced = replay(rules, story.steps, players, Leeway.NONE if extras else Leeway.HOUSE, story.upcards)
+    shown = tuple(story.shown)
+    if extras:
+        info.update(extras.info)
+        shown = extras.shown if extras.shown and len(extras.shown) == seats else shown
+    elif forced:
+        info["forced"] = forced
+    hand_id = str(fields.get("hand", "" if extras else name))
+    hand = Hand(state, players, tuple(story.holes), story.board, shown, (), tuple(story.upcards), unit, hand_id, info)
+    if nets := _stated_nets(fields, hand, table, extras):
+        hand.payoffs = nets
+        return checked(hand, extras.rake if extras else None)
+    return settled(hand, story.mucked)
+
+
+def _stated_nets(fields: dict[str, Any], hand: Hand, table: PhhTable, extras: Extras | None) -> tuple[Chips, ...]:
+    seats, unit, state = len(table.stacks), hand.unit, hand.state
+    if "finishing_stacks" in fields and max(table.stacks) < UNLIMITED:
+        ends = [_share(amount, unit) for amount in _amounts(fields, "finishing_stacks", seats)]
+        return tuple([end - start for end, start in zip(ends, table.stacks, strict=True)])
+    if "winnings" not in fields or not (any(winnings := _amounts(fields, "winnings", seats)) or extras):
+        return ()  # converters write zeros where they found no result
+    won, back = [_share(amount, unit) for amount in winnings], uncalled(state)
+    nets = [chips + returned - spent for chips, returned, spent in zip(won, back, state.spent, strict=True)]
+    if not extras and any(back):
+        # Some sites count an uncalled bet among the winnings.
+        check_cards(state, hand.holes, hand.board)
+        seat = back.index(max(back))
+        if sum(nets) > 0 or (
+            state.is_showdown and won[seat] == back[seat] and nets[seat] > settle(state, hand.holes, hand.board)[seat]
+        ):
+            nets[seat] -= back[seat]
+    return tuple(nets)
+
+
+def _share(amount: int | Decimal, unit: Decimal) -> Chips:
+    return (
+        _chips(amount, unit)
+        if (unit is ONE and type(amount) is int) or amount == _INFINITY
+        else share_of_chips(amount, unit)
+    )
+
+
+def _info(fields: dict[str, Any]) -> dict[str, str]:
+    info = {key: str(fields[name]) for name, key in _INFO.items() if name in fields}
+    if "currency_symbol" in fields:
+        info.setdefault("currency", _CURRENCIES.get(symbol := str(fields["currency_symbol"]), symbol))
+    if type(fields.get("year")) is type(fields.get("month")) is type(fields.get("day")) is int:
+        clock = f" {fields['time'].isoformat('seconds')}" if isinstance(fields.get("time"), time) else ""
+        info["time"] = f"{fields['year']:04}-{fields['month']:02}-{fields['day']:02}{clock}"
+    return info

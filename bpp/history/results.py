@@ -1,0 +1,78 @@
+"""Checking the result that a log states against its betting and its cards."""
+
+from collections.abc import Sequence
+
+from bpp.base.errors import NotationError
+from bpp.cards.notation import Cards
+from bpp.game.hand import Hand
+from bpp.game.showdown import Chips, payoffs, settle, uncalled
+from bpp.history.amounts import format_amount
+from bpp.history.cards import check_cards
+
+UNKNOWN_RESULT = "unknown"  # as `info["result"]`: nobody showed, and the log does not say who won
+
+
+def checked(hand: Hand, rake: Chips | None = 0) -> Hand:
+    """`hand`, if its cards fit its betting and its payoffs fit both. A `rake` of None is one that is not stated."""
+    state, nets = hand.state, hand.payoffs
+    check_cards(state, hand.holes, hand.board, hand.upcards)
+    if len({*hand.players}) < len(hand.players):
+        raise NotationError("two players have the same name")
+    if "result" in hand.info:  # run twice, cashed out and the like: the reader has checked what can be checked
+        return hand
+    taken = -sum(nets)
+    if taken != rake and (rake is not None or not 0 <= taken <= _most_rake(hand)):
+        added_up = f"the results add up to {format_amount(-taken, hand.unit)}"
+        raise NotationError(added_up + (f", and the rake is {format_amount(rake, hand.unit)}" if rake else ", not 0"))
+    holes, judged = hand.holes, True
+    if state.is_showdown:
+        holes, judged = _contenders(hand)
+    due = settle(state, holes, hand.board, hand.upcards)
+    if due != nets:
+        _check_shares(hand, due, judged)
+    return hand
+
+
+def _most_rake(hand: Hand) -> int:
+    return hand.state.pot // 4 + (hand.rules.big_blind if "site" in hand.info else 0)
+
+
+def _contenders(hand: Hand) -> tuple[tuple[Cards, ...], bool]:
+    """The cards that were not mucked, and whether those of every winner are known."""
+    state, holes, judged = hand.state, list(hand.holes), True
+    for seat in state.live:
+        if not hand.shown[seat] or len(holes[seat]) < hand.rules.hole_cards:
+            if hand.payoffs[seat] + state.spent[seat] <= uncalled(state)[seat]:
+                holes[seat] = ()
+            elif len(holes[seat]) < hand.rules.hole_cards:
+                judged = False
+    return tuple(holes), judged
+
+
+def _check_shares(hand: Hand, due: Sequence[Chips], judged: bool) -> None:
+    state, back = hand.state, uncalled(hand.state)
+    shares = [net + spent - returned for net, spent, returned in zip(due, state.spent, back, strict=True)]
+    odd_chips = hand.rules.big_blind if sum(share > 0 for share in shares) > 1 else 0  # tables differ on these
+    for seat, net in enumerate(hand.payoffs):
+        won = net + state.spent[seat] - back[seat]
+        most = shares[seat] + odd_chips * (shares[seat] > 0) if judged or state.folded[seat] else state.pot
+        if not 0 <= won <= most:
+            stated, expected = (format_amount(amount, hand.unit) for amount in (net, due[seat]))
+            raise NotationError(f"the log has {hand.players[seat]} net {stated}, but the play gives {expected}")
+
+
+def settled(hand: Hand, mucked: Sequence[int] = ()) -> Hand:
+    """`hand` with the payoffs that its cards give, for a log that states none."""
+    state = hand.state
+    check_cards(state, hand.holes, hand.board, hand.upcards)
+    if len({*hand.players}) < len(hand.players):
+        raise NotationError("two players have the same name")
+    holes = [() if seat in mucked else hole for seat, hole in enumerate(hand.holes)] if mucked else hand.holes
+    if state.is_showdown and all(len(holes[seat]) < hand.rules.hole_cards for seat in state.live):
+        standing = [seat for seat in state.live if seat not in mucked]
+        if len(standing) == 1:
+            hand.payoffs = payoffs(state, [seat not in standing for seat in range(len(holes))])
+            return hand
+        hand.info = {**hand.info, "result": UNKNOWN_RESULT}
+    hand.payoffs = settle(state, holes, hand.board, hand.upcards)
+    return hand
