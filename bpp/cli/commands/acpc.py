@@ -47,7 +47,7 @@ def command(
     from dataclasses import replace
 
     from bpp.adapters.acpc.client import AcpcClient
-    from bpp.agents.registry import load_agent
+    from bpp.agents.registry import is_built_in, load_agent
     from bpp.game.games import load_game
 
     if timeout is not None and not 0 < timeout <= _MAX_TIMEOUT:
@@ -55,9 +55,13 @@ def command(
     rules = replace(load_game(game, seats=seats, stack=stack), reopening="any-raise", odd_chips="split")
     player = load_agent(agent, seed=seed, opponent=opponent)
     client = AcpcClient(player, rules)
+    if opponent is not None:
+        _warn_of_strangers(opponent, rules)
     if save is not None:
-        _check_save(save, agent, player, rules)
-    if ":" not in agent:
+        if not hasattr(player, "save_profiles"):
+            raise UsageError(f"the agent {agent!r} learns nothing, so --save has nothing to keep")
+        _check_save(save, rules, built_in=is_built_in(agent))
+    if is_built_in(agent):
         _warm_up(load_agent(agent, seed=0), rules)
     try:
         with _termination_as_interrupt():
@@ -70,20 +74,40 @@ def command(
     _report(client, as_json)
 
 
-def _check_save(path: Path, name: str, player: Any, rules: "Rules") -> None:
-    """Refuse now what would otherwise fail after the match."""
+def _opponent_files(folder: Path, rules: "Rules") -> list[Path]:
+    """The protocol gives no names, so opponents are known by how far to our left they sit."""
+    from bpp.game.view import default_players
+    from bpp.opponents.memory import profile_path
+
+    return [profile_path(folder, name) for name in default_players(rules.seats, 0)[1:]]
+
+
+def _warn_of_strangers(folder: Path, rules: "Rules") -> None:
+    if folder.is_dir() and len(list(folder.glob("*.json"))) > 1:
+        for path in _opponent_files(folder, rules):
+            if not path.exists():
+                warn(f"There is no {path}, so that opponent starts cold. A dealer does not tell the players' names.")
+
+
+def _check_save(path: Path, rules: "Rules", *, built_in: bool) -> None:
+    """Refuse now what would fail after the match, or would destroy a file that is not ours to replace."""
     from tempfile import TemporaryFile
 
     from bpp.base.files import explained
+    from bpp.opponents.profile import load_profile
 
-    if not hasattr(player, "save_profiles"):
-        raise UsageError(f"the agent {name!r} learns nothing, so --save has nothing to keep")
     with explained("write", path):
-        if path.exists() and path.is_dir() != (rules.seats > 2):
-            kind = "a folder, with a profile for each opponent" if rules.seats > 2 else "a file"
-            raise FileError(f"cannot write {path}: with {rules.seats} seats, --save names {kind}")
-        nearest = path if path.is_dir() else next(folder for folder in path.resolve().parents if folder.exists())
-        TemporaryFile(dir=nearest).close()
+        if path.is_file() and rules.seats > 2:
+            raise FileError(f"cannot write {path}: with {rules.seats} seats, --save names a folder of profiles")
+        for file in _opponent_files(path, rules) if rules.seats > 2 or path.is_dir() else [path]:
+            TemporaryFile(dir=next(folder for folder in file.resolve().parents if folder.exists())).close()
+            if built_in and file.is_file() and file.stat().st_size:
+                try:
+                    load_profile(file)
+                except FileError as error:
+                    raise FileError(
+                        f"--save will not replace a file that it cannot read as a profile. {error}"
+                    ) from None
 
 
 def _warm_up(spare: Any, rules: "Rules") -> None:
