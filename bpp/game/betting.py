@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from bpp.base.errors import IllegalActionError
 from bpp.game.actions import CALL, FOLD, KINDS, RAISE, Action
+from bpp.game.raising import checked_raise, raise_sizes, why_no_raise
 from bpp.game.rules import UNLIMITED, Rules
 
 # A state remembers its successors, so that a line played before costs one lookup for each action.
@@ -34,7 +35,8 @@ class Betting:
 
     __slots__ = (
         *("rules", "round", "actor", "bets", "spent", "behind", "folded", "highest", "raises", "notation"),
-        *("last", "_waiting", "_acted", "_largest_raise", "_short_raises", "_successors", "_legal", "_moves"),
+        *("last", "_able", "_waiting", "_acted", "_largest_raise", "_doubled_raise", "_short_raises"),
+        *("_successors", "_legal", "_moves"),
     )  # fmt: skip
 
     rules: Rules
@@ -48,9 +50,11 @@ class Betting:
     raises: int  # in this round, an opening bet included
     notation: str  # the betting so far, as ACPC writes it
     last: Move | None
-    _waiting: int  # seats that must still act in this round, one bit each
+    _able: int  # seats that have not folded and have chips, one bit each
+    _waiting: int  # seats that must still act in this round
     _acted: int  # seats that have acted since the last full raise
     _largest_raise: int
+    _doubled_raise: int  # the highest total that repeating one of this round's raises would have made
     _short_raises: int  # the sum of a run of all-ins, while it is less than a full raise
     _successors: dict[Action | int, Betting]
     _legal: tuple[Action, ...] | None
@@ -59,33 +63,39 @@ class Betting:
     _starts: dict[Rules, Betting] = {}  # noqa: RUF012
 
     @staticmethod
-    def start(rules: Rules) -> Betting:
-        """The state once antes and blinds are in."""
+    def start(rules: Rules, remember: bool = True) -> Betting:
+        """The state once antes and blinds are in. It is quicker not to `remember` a table that will not recur."""
+        if not remember:
+            return _posted(rules)
         state = Betting._starts.get(rules)
         if state is None:
-            state = _Draft.posting(rules).finish()
-            Betting._starts[rules] = state
+            _count_state()
+            state = Betting._starts[rules] = _posted(rules)
         return state
 
-    def after(self, action: Action) -> Betting:
+    def after(self, action: Action, remember: bool = True) -> Betting:
         """The state after the seat to act plays `action`. Raises `IllegalActionError` with the reason."""
         try:
             state = self._successors.get(action)
         except TypeError:
             state = None
         if state is None:
-            played = self._checked(action)
-            state = self._successors.get(played) or _Draft.copying(self).play(self, played).finish()
-            self._successors[played] = state
-            if self.rules.structure == "limit" and isinstance(action, Action):
-                self._successors[action] = state
+            state = _played(self, action)
+            if remember:
+                _count_state()
+                state = self._successors.setdefault(state.last.action, state)  # type: ignore[union-attr]
+                if self.rules.structure == "limit" and (action.to is None or type(action.to) is int):
+                    self._successors[action] = state
         return state
 
     def opened_by(self, seat: int) -> Betting:
         """This start of a round, with `seat` (or the next that can act) to open it, as upcards decide."""
         if seat not in self._successors:
-            draft = _Draft.copying(self)
+            draft = _Draft()
+            for name in Betting.__slots__:
+                setattr(draft, name, getattr(self, name))
             draft.pass_turn(seat)
+            _count_state()
             self._successors[seat] = draft.finish()
         return self._successors[seat]
 
@@ -144,9 +154,9 @@ class Betting:
     @property
     def raise_range(self) -> tuple[int, int] | None:
         """The least and the most that the seat to act may raise to, or None if it may not raise."""
-        if self.actor is None or self._why_no_raise(self.actor):
+        if self.actor is None or why_no_raise(self, self.actor):
             return None
-        return self._raise_sizes(self.actor)
+        return raise_sizes(self, self.actor)
 
     def verb(self, kind: str) -> str:
         """The table's word for an action of this kind here: a free call is a check, a first raise a bet."""
@@ -157,57 +167,6 @@ class Betting:
     def is_waiting(self, seat: int) -> bool:
         """Whether `seat` must still act in this round even if nobody raises."""
         return bool(self._waiting >> seat & 1)
-
-    def _raise_sizes(self, seat: int) -> tuple[int, int]:
-        rules, all_in = self.rules, self.bets[seat] + self.behind[seat]
-        if rules.structure == "limit":
-            size = min(self.highest + rules.bet_sizes[self.round], all_in)
-            return size, size
-        least = min(self.highest + max(rules.bet_sizes[self.round], self._largest_raise), all_in)
-        if rules.structure == "no-limit":
-            return least, all_in
-        return least, min(max(least, self.highest + self.pot + self.to_call), all_in)
-
-    def _why_no_raise(self, seat: int) -> str | None:
-        rules, owed = self.rules, self.highest - self.bets[seat]
-        if self.raises == rules.caps[self.round]:
-            return f"this round is capped at {self.raises} raises"
-        if self.behind[seat] <= owed:
-            return "a call already takes every chip"
-        if rules.any_raise_size:
-            return None
-        strict = rules.reopening == "full-raise"
-        if strict and self._acted >> seat & 1 and (self._short_raises or owed < self._largest_raise):
-            return "an all-in of less than a full raise does not reopen the betting"
-        for other, behind in enumerate(self.behind):
-            covers = not strict or self.bets[other] + behind > self.highest
-            if other != seat and behind and covers and not self.folded[other]:
-                return None
-        return "nobody is left who could call a raise"
-
-    def _checked(self, action: Action) -> Action:
-        """`action` in its one standard form, if it is legal."""
-        seat = self.actor
-        if not isinstance(action, Action) or action.kind not in KINDS:
-            raise IllegalActionError(f"{action!r} is not an action: use Action('fold'), 'call' or 'raise'")
-        if seat is None:
-            raise IllegalActionError(f"the hand is already over after {self.notation!r}")
-        if action.kind == "call":
-            return CALL
-        if action.kind == "fold":
-            if self.bets[seat] >= self.highest and not self.rules.free_fold:
-                raise IllegalActionError("cannot fold when a check is free")
-            return FOLD
-        if reason := self._why_no_raise(seat):
-            raise IllegalActionError(f"cannot raise: {reason}")
-        least, most = usual = self._raise_sizes(seat)
-        to = least if action.to is None else _whole_chips(action.to)
-        if self.rules.any_raise_size:
-            least, most = self.highest + 1, self.bets[seat] + self.behind[seat]
-        if not least <= to <= most:
-            allowed = f"to {least}" if least == most else f"to between {least} and {most}"
-            raise IllegalActionError(f"cannot raise to {to}: a raise here is {allowed}")
-        return RAISE if self.rules.structure == "limit" and to == usual[0] else Action("raise", to)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("betting cannot be changed; use after(action)")
@@ -231,6 +190,7 @@ class Betting:
 
 
 _set = object.__setattr__
+_new_tuple = tuple.__new__
 
 
 def _replay(rules: Rules, moves: Iterable[tuple[int, Action]], actor: int | None) -> Betting:
@@ -240,13 +200,6 @@ def _replay(rules: Rules, moves: Iterable[tuple[int, Action]], actor: int | None
     return state if actor is None or state.actor == actor else state.opened_by(actor)
 
 
-def _whole_chips(amount: Any) -> int:
-    try:
-        return int(amount) if isinstance(amount, float) and amount.is_integer() else operator.index(amount)
-    except TypeError:
-        raise IllegalActionError(f"cannot raise to {amount!r}: amounts are whole chips") from None
-
-
 class _Draft(Betting):
     """The next state while it is worked out. `finish` turns it into an immutable `Betting`."""
 
@@ -254,90 +207,29 @@ class _Draft(Betting):
     __setattr__ = object.__setattr__  # type: ignore[assignment]
     __delattr__ = object.__delattr__
 
-    @classmethod
-    def posting(cls, rules: Rules) -> _Draft:
-        draft, seats = cls(), rules.seats
-        stacks = rules.stacks or (UNLIMITED,) * seats
-        if rules.hand_cap is not None:
-            stacks = tuple(min(stack, rules.hand_cap) for stack in stacks)
-        left = stacks
-        for posts in (rules.antes, rules.dead):
-            if posts:
-                left = tuple([max(chips - post, 0) for chips, post in zip(left, posts, strict=True)])
-        draft.rules, draft.round, draft.notation, draft.last = rules, 0, "", None
-        draft.folded = (False,) * seats
-        draft.bets = tuple(map(min, rules.blinds, left))
-        draft.behind = tuple(map(operator.sub, left, draft.bets))
-        draft.spent = tuple(map(operator.sub, stacks, draft.behind))
-        draft.highest = max(*draft.bets, rules.least_call)
-        draft.open_round(rules.first_to_act[0])
-        return draft
-
-    @classmethod
-    def copying(cls, state: Betting) -> _Draft:
-        draft = cls()
-        draft.rules, draft.round, draft.notation = state.rules, state.round, state.notation
-        draft.bets, draft.spent, draft.behind = state.bets, state.spent, state.behind
-        draft.folded, draft.highest, draft.raises = state.folded, state.highest, state.raises
-        draft.last, draft._waiting, draft._acted = state.last, state._waiting, state._acted
-        draft._largest_raise, draft._short_raises = state._largest_raise, state._short_raises
-        return draft
-
     def finish(self) -> Betting:
         self._successors, self._legal, self._moves = {}, None, None
         self.__class__ = Betting  # type: ignore[assignment]
-        _count_state()
         return self
 
-    def play(self, before: Betting, action: Action) -> _Draft:
-        seat = before.actor
-        assert seat is not None
-        self._waiting &= ~(1 << seat)
-        if action is FOLD:
-            paid = 0
-            self.folded = _with(self.folded, seat, True)
-            self.notation += "f"
-        elif action is CALL:
-            paid = self.put_in(seat, before.to_call)
-            self.notation += "c"
-        else:
-            to = action.to or before._raise_sizes(seat)[0]
-            paid = self.put_in(seat, to - self.bets[seat])
-            self.count_raise(seat, to)
-            self.notation += "r" if action.to is None else f"r{self.spent[seat] - forced_dead(self.rules, seat)}"
-        self._acted |= 1 << seat
-        self.last = Move(before, seat, action, paid)
-        if action is FOLD and self.folded.count(False) == 1:
-            self.actor, self._waiting = None, 0
-        elif self._waiting:
-            self.pass_turn(seat + 1)
-        else:
-            self.close_round(seat)
-        return self
-
-    def put_in(self, seat: int, chips: int) -> int:
-        if chips:
-            self.bets = _with(self.bets, seat, self.bets[seat] + chips)
-            self.spent = _with(self.spent, seat, self.spent[seat] + chips)
-            self.behind = _with(self.behind, seat, self.behind[seat] - chips)
-        return chips
+    def put_in(self, seat: int, chips: int) -> None:
+        bets, spent, behind = [*self.bets], [*self.spent], [*self.behind]
+        bets[seat] += chips
+        spent[seat] += chips
+        behind[seat] -= chips
+        self.bets, self.spent, self.behind = tuple(bets), tuple(spent), tuple(behind)
+        if not behind[seat]:
+            self._able &= ~(1 << seat)
 
     def count_raise(self, seat: int, to: int) -> None:
         increase = to - self.highest
         if increase >= self._largest_raise:
-            self._largest_raise, self._acted = increase, 0
-        self._short_raises = 0 if self.behind[seat] else self._short_raises + increase
-        if self._short_raises >= self._largest_raise:
-            self._short_raises = 0
-        self.highest, self.raises = to, self.raises + 1
-        self._waiting = self.seats_with_chips() & ~(1 << seat)
-
-    def seats_with_chips(self) -> int:
-        seats, folded = 0, self.folded
-        for seat, chips in enumerate(self.behind):
-            if chips and not folded[seat]:
-                seats |= 1 << seat
-        return seats
+            self._largest_raise, self._acted = increase, 1 << seat
+        if to + increase > self._doubled_raise:
+            self._doubled_raise = to + increase
+        short = 0 if self.behind[seat] else self._short_raises + increase
+        self._short_raises = short if short < self._largest_raise else 0
+        self.highest, self.raises, self._waiting = to, self.raises + 1, self._able & ~(1 << seat)
 
     def pass_turn(self, first: int) -> None:
         """Give the turn to the first waiting seat from `first` onwards, round the table."""
@@ -345,8 +237,8 @@ class _Draft(Betting):
         self.actor = (waiting & -waiting).bit_length() - 1
 
     def open_round(self, first: int) -> None:
-        self.raises = self._acted = self._largest_raise = self._short_raises = 0
-        self._waiting = self.seats_with_chips()
+        self.raises = self._acted = self._largest_raise = self._doubled_raise = self._short_raises = 0
+        self._waiting = self._able
         if self.highest:  # a blind that already covers everyone else has nothing left to decide
             reach = list(map(operator.add, self.bets, self.behind))
             top, second = reach.index(max(reach)), sorted(reach)[-2]
@@ -361,23 +253,88 @@ class _Draft(Betting):
 
     def close_round(self, closer: int) -> None:
         rules = self.rules
-        if self.round == len(rules.bet_sizes) - 1:
+        if rules.extra_turns and self._able.bit_count() > 1 and self.turns_since_raise() < len(self.bets):
+            self._waiting = self._able
+            self.pass_turn(closer + 1)
+            self._waiting &= 1 << (self.actor or 0)
+        elif self.round == len(rules.bet_sizes) - 1:
             self.actor = None
-            return
-        self.round, self.notation = self.round + 1, self.notation + "/"
-        self.bets, self.highest = (0,) * len(self.bets), 0
-        self.open_round(closer + 1 if rules.turn_order == "continuing" else rules.first_to_act[self.round])
+        else:
+            self.round, self.notation = self.round + 1, self.notation + "/"
+            self.bets, self.highest = (0,) * len(self.bets), 0
+            self.open_round(closer + 1 if rules.turn_order == "continuing" else rules.first_to_act[self.round])
+
+    def turns_since_raise(self) -> int:
+        """This round's last raise, and the checks and calls after it."""
+        turns, move = 0, self.last
+        while move is not None and move.before.round == self.round:
+            turns += move.action.kind != "fold"
+            move = None if move.action.kind == "raise" else move.before.last
+        return turns
+
+
+def _posted(rules: Rules) -> Betting:
+    draft, seats = _Draft(), len(rules.blinds)
+    left = stacks = rules.stacks or (UNLIMITED,) * seats
+    if rules.hand_cap is not None:
+        left = stacks = tuple([min(stack, rules.hand_cap) for stack in stacks])
+    for posts in (rules.antes, rules.dead):
+        if posts:
+            left = tuple([chips - post if chips > post else 0 for chips, post in zip(left, posts, strict=True)])
+    draft.rules, draft.round, draft.notation, draft.last = rules, 0, "", None
+    draft.folded = (False,) * seats
+    draft.bets = rules.blinds if max(rules.blinds) <= min(left) else tuple(map(min, rules.blinds, left))
+    draft.behind = behind = tuple(map(operator.sub, left, draft.bets))
+    draft.spent = draft.bets if left is stacks else tuple(map(operator.sub, stacks, behind))
+    draft.highest = max(rules.least_call, *draft.bets)
+    draft._able = (1 << seats) - 1 if all(behind) else sum([1 << seat for seat in range(seats) if behind[seat]])
+    draft.open_round(rules.first_to_act[0])
+    return draft.finish()
+
+
+def _played(before: Betting, action: Action) -> Betting:
+    """The engine's inner step, which is why it is written out flat."""
+    seat, rules = before.actor, before.rules
+    if not isinstance(action, Action) or action.kind not in KINDS:
+        raise IllegalActionError(f"{action!r} is not an action: use Action('fold'), 'call' or 'raise'")
+    if seat is None:
+        raise IllegalActionError(f"the hand is already over after {before.notation!r}")
+    kind, bit, paid, new = action[0], 1 << seat, 0, _Draft()
+    new.rules, new.round, new.raises = rules, before.round, before.raises
+    new.bets, new.spent, new.behind = before.bets, before.spent, before.behind
+    new.folded, new.highest, new._able = before.folded, before.highest, before._able
+    new._waiting, new._acted = before._waiting & ~bit, before._acted | bit
+    new._largest_raise, new._doubled_raise = before._largest_raise, before._doubled_raise
+    new._short_raises = before._short_raises
+    if kind == "call":
+        action, new.notation = CALL, before.notation + "c"
+        if paid := new.highest - new.bets[seat]:
+            paid = min(paid, new.behind[seat])
+            new.put_in(seat, paid)
+    elif kind == "fold":
+        if new.bets[seat] >= new.highest and not rules.free_fold:
+            raise IllegalActionError("cannot fold when a check is free")
+        action, folded = FOLD, [*new.folded]
+        folded[seat] = True
+        new.folded, new._able, new.notation = tuple(folded), new._able & ~bit, before.notation + "f"
+    else:
+        action, to = checked_raise(before, seat, action)
+        new.put_in(seat, paid := to - new.bets[seat])
+        new.count_raise(seat, to)
+        new.notation = before.notation + ("r" if action is RAISE else f"r{new.spent[seat] - forced_dead(rules, seat)}")
+    new.last = _new_tuple(Move, (before, seat, action, paid))
+    if action is FOLD and not new._able & (new._able - 1) and new.folded.count(False) == 1:
+        new.actor, new._waiting = None, 0
+    elif waiting := (new._waiting >> seat << seat) or new._waiting:
+        new.actor = (waiting & -waiting).bit_length() - 1
+    else:
+        new.close_round(seat)
+    return new.finish()
 
 
 def forced_dead(rules: Rules, seat: int) -> int:
     """The ante and dead blind that `seat` owes. They do not count towards a call."""
     return (rules.antes[seat] if rules.antes else 0) + (rules.dead[seat] if rules.dead else 0)
-
-
-def _with(values: tuple[Any, ...], index: int, value: object) -> tuple[Any, ...]:
-    changed = list(values)
-    changed[index] = value
-    return tuple(changed)
 
 
 _states_made = 0

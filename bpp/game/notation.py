@@ -14,7 +14,7 @@ _TOKEN = re.compile(r"[rb][0-9]{1,18}|[^\s,]")
 _PLAIN = {"f": FOLD, "c": CALL, "k": CALL, "r": RAISE, "b": RAISE}
 
 
-def parse_betting(rules: Rules, text: str, upcards: Sequence[Cards] = ()) -> Betting:
+def parse_betting(rules: Rules, text: str, upcards: Sequence[Cards] = (), *, remember: bool = True) -> Betting:
     """Replay `text`. Slashes at the end may be left out; `k` and `b` stand for check and bet."""
     state, slashes = with_opener(Betting.start(rules), upcards), 0
     for token in _TOKEN.findall(text.lower()):
@@ -30,7 +30,7 @@ def parse_betting(rules: Rules, text: str, upcards: Sequence[Cards] = ()) -> Bet
                 raise IllegalActionError(f"the round has ended, so a slash comes next: {state.notation!r}")
             if action is RAISE and rules.structure != "limit":
                 raise IllegalActionError("outside limit a raise needs its total for the hand, as in r300")
-            state = state.after(action)
+            state = state.after(action, remember)
         except IllegalActionError as error:
             raise IllegalActionError(f"impossible betting {text!r}: {error}") from None
         if upcards:

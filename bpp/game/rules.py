@@ -4,7 +4,7 @@ Seats are positions, numbered as in ACPC and PHH: 0 is the small blind and the l
 Heads-up, 0 is the big blind and 1 is the button. Amounts are whole chips.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, Literal, get_args
@@ -49,6 +49,9 @@ class Rules:
     turn_order: TurnOrder = "fixed"
     reopening: Reopening = "full-raise"  # what lets a player who has acted raise again; ACPC: "any-raise"
     odd_chips: OddChips = "first"  # to the first winner from seat 0, or "split" into exact fractions
+    # A round lasts until as many checks and calls have followed each other as there are seats, a raise counting
+    # as the first. After a fold, the players left thus get more turns (RLCard's limit game).
+    extra_turns: bool = False
     any_raise_size: bool = False  # for recorded hands, whose house rules on short raises are not known
 
     def __post_init__(self) -> None:
@@ -76,6 +79,15 @@ class Rules:
             raise RulesError(f"a complete hand has 5 to 7 cards, not {own + shared}")
         if seats * own + shared > 52:
             raise RulesError(f"one deck serves at most {(52 - shared) // own} seats in this game, not {seats}")
+
+    def with_stacks(self, stacks: tuple[int, ...]) -> "Rules":
+        """A copy with other stacks. Logs have other stacks in every hand, and this is far quicker than `replace`."""
+        if len(stacks) != len(self.blinds) or min(stacks) < 1:
+            return replace(self, stacks=stacks)
+        copy = object.__new__(Rules)
+        copy.__dict__.update(self.__dict__, stacks=stacks, is_holdem=self.is_holdem, board_by_round=self.board_by_round)
+        copy.__dict__.pop("_hash", None)
+        return copy
 
     def __hash__(self) -> int:
         return self._hash
