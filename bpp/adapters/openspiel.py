@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from bpp.adapters.acpc.protocol import round_is_full
+from bpp.adapters.acpc.protocol import continued, round_is_full
 from bpp.adapters.extras import needs_extra
 from bpp.adapters.guest import Guest, checked_players, nearest_raise, seat_view, without_raise
 from bpp.base.errors import RulesError, UnsupportedError, UsageError
 from bpp.game.actions import Action
 from bpp.game.agent import Agent
+from bpp.game.betting import Betting
 from bpp.game.gamedef import parse_gamedef
-from bpp.game.notation import earlier_streets, parse_betting
+from bpp.game.notation import earlier_streets
 from bpp.game.rules import Rules
 from bpp.game.view import View
 
@@ -22,6 +23,7 @@ with needs_extra("openspiel"):
     from open_spiel.python.policy import Policy
 
 _FOLD, _CALL, _RAISE = 0, 1, 2
+_TERMINAL = int(pyspiel.PlayerId.TERMINAL)
 _GAMEDEF_KEYS = (
     *("numPlayers", "numRounds", "numSuits", "numRanks", "numHoleCards", "numBoardCards"),
     *("blind", "raiseSize", "firstPlayer", "maxRaises"),
@@ -57,6 +59,8 @@ class _Table:
     def __init__(self, game: Any, players: Sequence[str] | None) -> None:
         self.rules = rules_of(game)
         self.players = checked_players(players, self.rules.seats)
+        self.hole_cards = 2 * self.rules.seats  # the first actions of a history deal them
+        self._betting = Betting.start(self.rules)
         self._any_size = game.get_parameters()["bettingAbstraction"] == "fullgame"
 
     def checked_seat(self, player_id: int) -> int:
@@ -65,14 +69,17 @@ class _Table:
         return int(player_id)
 
     def view(self, state: Any, seat: int) -> View:
-        betting = parse_betting(self.rules, _betting(state))
+        self._betting = betting = continued(self._betting, _betting(state))
         # Only the history keeps the board in the order of dealing. It also holds everyone's hole cards.
-        history, dealt = state.history(), 2 * self.rules.seats
-        board: list[int] = []
-        if betting.round:
-            board = [step.action for step in state.full_history()[dealt:] if step.player < 0]
-        holes = [(history[first], history[first + 1]) for first in range(0, dealt, 2)]
-        return seat_view(betting, seat, holes[seat], tuple(board), holes=holes, players=self.players)
+        history, board, place = state.history(), [], self.hole_cards
+        for cards, moves in zip(self.rules.board_cards, betting.notation.split("/"), strict=False):
+            board += history[place : place + cards]
+            place += cards + moves.count("c") + moves.count("r") + moves.count("f")
+        holes = []
+        if betting.actor is None:
+            holes = [(history[first], history[first + 1]) for first in range(0, self.hole_cards, 2)]
+        hole = history[2 * seat], history[2 * seat + 1]
+        return seat_view(betting, seat, hole, tuple(board), holes=holes, players=self.players)
 
     def turn(self, state: Any, seat: int) -> View:
         if (actor := state.current_player()) != seat:
@@ -137,11 +144,17 @@ class OpenSpielBot(pyspiel.Bot):
         return list((chances or {choice: 1.0}).items()), choice
 
     def inform_action(self, state: Any, player_id: int, action: int) -> None:
-        # Some hosts tell of an action only once they have applied it.
-        if state.is_terminal():
+        actor = state.current_player()
+        if actor == _TERMINAL:  # some hosts tell of an action only once they have applied it
             self.observe(state)
-        elif state.current_player() == player_id and (player_id >= 0 or action in state.legal_actions()):
+        elif actor == player_id and (actor >= 0 or self._may_end_with(state, action)):
             self._look_past(state, action)
+        else:
+            self._observed = None
+
+    def _may_end_with(self, state: Any, card: int) -> bool:
+        """Only the river ends a hand by itself, once the players are all in."""
+        return bool(self._table.rules.stacks) and card in state.legal_actions()
 
     def observe(self, state: Any) -> None:
         """Learn from a terminal state, unless the bot has already seen how this hand ended."""

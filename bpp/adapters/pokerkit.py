@@ -121,27 +121,40 @@ def _cards(cards: Iterable[Any]) -> Cards:
     return tuple([CARD_BY_NAME[name] for name in names if name in CARD_BY_NAME])
 
 
-def _view(rules: Rules, state: Any, seat: int, players: Sequence[str] | None) -> View:
-    """From the log of operations: the state forgets the cards of a player who folds or loses."""
-    betting, limit = Betting.start(rules), rules.structure == "limit"
-    hole: Cards = ()
-    shown: list[Cards] = [()] * rules.seats
-    for operation in state.operations:
-        kind = type(operation)
-        if kind is pokerkit.CheckingOrCalling:
-            betting = betting.after(CALL)
-        elif kind is pokerkit.CompletionBettingOrRaisingTo:
-            betting = betting.after(RAISE if limit else Action("raise", _whole(operation.amount)))
-        elif kind is pokerkit.Folding:
-            betting = betting.after(FOLD)
-        elif kind is pokerkit.HoleDealing and operation.player_index == seat:
-            hole += _cards(operation.cards)
-        elif kind is pokerkit.HoleCardsShowingOrMucking and len(cards := _cards(operation.hole_cards)) == 2:
-            shown[operation.player_index] = cards
-    board = _cards([runouts[0] for runouts in state.board_cards])
-    if len(hole) != 2 or len(board) < rules.board_by_round[betting.round]:
-        raise CardError(f"the hole cards of player {seat} and the board must be dealt as known cards, not as ??")
-    return seat_view(betting, seat, hole, board, holes=shown, players=checked_players(players, rules.seats))
+class _Hand:
+    """Follows the log of one `State`, which itself forgets the cards of a player who folds or loses."""
+
+    def __init__(self, state: Any) -> None:
+        self.state, self.rules = state, rules_of(state)
+        self.unlearned: dict[int, Sequence[str] | None] = {}  # the seats that we played, and the ids given there
+        self.learned: set[int] = set()
+        self._read, self._betting = 0, Betting.start(self.rules)
+        self._dealt: list[tuple[Any, ...]] = [()] * self.rules.seats
+        self._shown: list[Cards] = [()] * self.rules.seats
+
+    def view(self, seat: int, players: Sequence[str] | None) -> View:
+        self._catch_up()
+        hole, board = _cards(self._dealt[seat]), _cards([runouts[0] for runouts in self.state.board_cards])
+        if len(hole) != 2 or len(board) < self.rules.board_by_round[self._betting.round]:
+            raise CardError(f"the hole cards of player {seat} and the board must be dealt as known cards, not as ??")
+        names = checked_players(players, self.rules.seats)
+        return seat_view(self._betting, seat, hole, board, holes=self._shown, players=names)
+
+    def _catch_up(self) -> None:
+        for operation in self.state.operations[self._read :]:
+            kind = type(operation)
+            if kind is pokerkit.CheckingOrCalling:
+                self._betting = self._betting.after(CALL)
+            elif kind is pokerkit.CompletionBettingOrRaisingTo:
+                limit = self.rules.structure == "limit"
+                self._betting = self._betting.after(RAISE if limit else Action("raise", _whole(operation.amount)))
+            elif kind is pokerkit.Folding:
+                self._betting = self._betting.after(FOLD)
+            elif kind is pokerkit.HoleDealing:
+                self._dealt[operation.player_index] += operation.cards
+            elif kind is pokerkit.HoleCardsShowingOrMucking and len(cards := _cards(operation.hole_cards)) == 2:
+                self._shown[operation.player_index] = cards
+            self._read += 1
 
 
 class PokerKitAgent:
@@ -153,21 +166,19 @@ class PokerKitAgent:
 
     def __init__(self, agent: Agent, state: Any = None) -> None:
         self.agent, self._guest = agent, Guest(agent)
-        self._state, self._rules = state, None if state is None else rules_of(state)
-        if self._rules is not None:
-            self._guest.accept(self._rules)
-        self._unlearned: dict[int, Sequence[str] | None] = {}  # the seats that we played in `_state`, and their ids
-        self._learned: set[int] = set()
+        self._hand: _Hand | None = None
+        if state is not None:
+            self._guest.accept(self._turn_to(state).rules)
 
     def act(self, state: Any, players: Sequence[str] | None = None) -> Any:
         """Play for `state.actor_index`, and return PokerKit's record of the operation."""
-        rules = self._turn_to(state)
+        hand = self._turn_to(state)
         if (seat := state.actor_index) is None:
             raise UsageError("no player is to act: the hand is over, or cards or chips must be dealt or posted first")
-        view = _view(rules, state, seat, players)
+        view = hand.view(seat, players)
         view.require_turn()
         action = self._guest.decide(view)
-        self._unlearned[seat] = None if players is None else view.players
+        hand.unlearned[seat] = None if players is None else view.players
         if action.kind == "raise":
             return state.complete_bet_or_raise_to(action.to)
         if action.kind == "call":
@@ -179,22 +190,23 @@ class PokerKitAgent:
 
     def observe(self, state: Any, player_index: int, players: Sequence[str] | None = None) -> None:
         """Learn from a finished hand. Without this call, only hands in which the agent had a turn teach it."""
-        rules = self._turn_to(state)
+        hand = self._turn_to(state)
         if state.status:
             raise UsageError("observe takes the state at the end of a hand")
-        if player_index not in range(rules.seats):
-            raise UsageError(f"there is no player {player_index!r}: they run from 0 to {rules.seats - 1}")
-        known = self._unlearned.pop(player_index, None)
-        if player_index not in self._learned:
-            self._learned.add(player_index)
-            self._guest.learn(_view(rules, state, player_index, known if players is None else players))
+        if player_index not in range(hand.rules.seats):
+            raise UsageError(f"there is no player {player_index!r}: they run from 0 to {hand.rules.seats - 1}")
+        known = hand.unlearned.pop(player_index, None)
+        if player_index not in hand.learned:
+            hand.learned.add(player_index)
+            self._guest.learn(hand.view(player_index, known if players is None else players))
 
-    def _turn_to(self, state: Any) -> Rules:
-        """The rules of `state`. If it is a new hand, first learn from the last."""
-        if state is not self._state or self._rules is None:
-            rules = rules_of(state)
-            if self._unlearned and not self._state.status:
-                for seat in list(self._unlearned):
-                    self.observe(self._state, seat)
-            self._state, self._rules, self._unlearned, self._learned = state, rules, {}, set()
-        return self._rules
+    def _turn_to(self, state: Any) -> _Hand:
+        """The hand of `state`. If that is a new one, first learn from the last."""
+        last = self._hand
+        if last is not None and last.state is state:
+            return last
+        if last is not None and not last.state.status:
+            for seat in list(last.unlearned):
+                self.observe(last.state, seat)
+        self._hand = _Hand(state)
+        return self._hand

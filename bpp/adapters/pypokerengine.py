@@ -1,6 +1,7 @@
 """PyPokerEngine, which plays no-limit hold'em with stacks that carry over. Its "round" is our hand."""
 
 from collections import deque
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bpp.adapters.extras import needs_extra
@@ -21,6 +22,7 @@ _STREETS = ("preflop", "flop", "turn", "river")
 _CHOICES = ("FOLD", "CALL", "RAISE")
 
 
+@lru_cache(maxsize=16)
 def _rules(stacks: tuple[int, ...], small_blind: int, ante: int) -> Rules:
     """Seat 0 is the small blind even heads-up, where the big blind has the button."""
     seats = len(stacks)
@@ -118,7 +120,9 @@ class PyPokerEnginePlayer(BasePokerPlayer):
     ) -> tuple[str, int]:
         _, call, raising = valid_actions
         uuid = round_state["seats"][round_state["next_player"]]["uuid"]
-        view = _Table.of(round_state).view(round_state, uuid, hole_card)
+        # Its emulator may ask without the notifications that set the table.
+        table = self._table if self._table and hole_card == self._hole else _Table.of(round_state)
+        view = table.view(round_state, uuid, hole_card)
         if view.state.actor != view.seat:  # we are all in, or everyone else is: nothing is left to decide
             return "call", call["amount"]
         least = raising["amount"]["min"]

@@ -16,7 +16,7 @@ import pytest
 import bpp
 from bpp.adapters.acpc.client import AcpcClient
 from bpp.adapters.acpc.process import format_gamedef
-from bpp.adapters.acpc.protocol import format_state, parse_state
+from bpp.adapters.acpc.protocol import StateReader, format_state
 from bpp.adapters.openspiel import rules_of
 from bpp.game.notation import parse_betting
 from tests.adapters.harnesses import HEADS_UP, LIMIT, THREE, Spy, deal_match, dealing, no_limit, universal_poker
@@ -65,7 +65,7 @@ def test_the_real_dealers_transcripts(corpus, name, game, seats, total):
     assert [view.payoff for view in spy.hands] == [
         int(row[view.seat]) for view, row in zip(spy.hands, payoffs, strict=True)
     ]
-    assert [format_state(*parse_state(state, rules)) for state in states] == states
+    assert [format_state(*StateReader(rules).read(state)) for state in states] == states
 
 
 @pytest.mark.parametrize("settings", [LIMIT | HEADS_UP, LIMIT | THREE, no_limit("500 900 200") | THREE])

@@ -9,8 +9,8 @@ from bpp.adapters.acpc.protocol import (
     VERSION,
     Lines,
     ProtocolError,
+    StateReader,
     format_action,
-    parse_state,
     quoted,
     require_holdem,
     round_is_full,
@@ -61,16 +61,17 @@ class AcpcClient:
         self._guest.accept(self.rules)
         self.score = Score(self.rules.big_blind)
         self.abandoned = 0  # hands that the dealer left before they were over by our rules
+        self._reader = StateReader(self.rules)
         self._number = -1
         self._view: View | None = None
         self._reply: str | None = None
 
     def answer(self, line: str) -> str | None:
         """Take in a `MATCHSTATE` line, and return the reply if it is our turn."""
-        number, view = parse_state(line, self.rules)
+        number, view = self._reader.read(line)
         if number != self._number:
             self.abandoned += self._in_mid_hand
-        elif view == self._view:
+        elif self._view is not None and view.betting == self._view.betting and view == self._view:
             return self._reply
         elif not self._follows(view):
             raise ProtocolError(f"the dealer sent {quoted(line)}, which contradicts its last state of hand {number}")
@@ -78,7 +79,7 @@ class AcpcClient:
         if view.state.actor == view.seat:
             action = self._guest.decide(without_raise(view) if round_is_full(view.state) else view)
             self._reply = f"{line}:{format_action(view.state, action)}"
-        elif (payoff := view.payoff) is not None:
+        elif view.is_over and (payoff := view.payoff) is not None:
             self.score.add(payoff)
             self._guest.learn(view)
         return self._reply

@@ -7,9 +7,9 @@ from itertools import pairwise
 from time import monotonic
 
 from bpp.adapters.guest import seat_view
-from bpp.base.errors import BppError, CardError, NotationError, RulesError, UnsupportedError
+from bpp.base.errors import BppError, CardError, IllegalActionError, NotationError, RulesError, UnsupportedError
 from bpp.cards.notation import CARD_BY_NAME, Cards, format_cards
-from bpp.game.actions import Action
+from bpp.game.actions import CALL, FOLD, RAISE, Action
 from bpp.game.betting import Betting
 from bpp.game.notation import earlier_streets, parse_betting
 from bpp.game.rules import Rules
@@ -19,6 +19,8 @@ VERSION = "VERSION:2.0.0"
 MAX_LINE_BYTES = 65_536  # the stock dealer stops at 4,096
 
 _ACTIONS_IN_A_ROUND = 64  # all that the dealer has room for
+_MOVE = re.compile(r"[fc]|r[0-9]{0,18}")
+_PLAIN = {"f": FOLD, "c": CALL, "r": RAISE}
 _STATE = re.compile(r"MATCHSTATE:([0-9]{1,9}):([0-9]{1,18}):([fcr0-9/]*):([0-9A-Za-z|/]*)")
 
 
@@ -82,22 +84,53 @@ def quoted(line: str) -> str:
     return repr(line if len(line) <= 160 else f"{line[:160]}...")
 
 
-def parse_state(line: str, rules: Rules) -> tuple[int, View]:
-    """The number of the hand and the player's view, from a dealer's line."""
-    match = _STATE.fullmatch(line)
-    try:
-        if match is None:
-            raise NotationError("expected MATCHSTATE:position:hand:betting:cards")
-        private, *streets = match[4].split("/")
-        holes, board = [_cards(text) for text in private.split("|")], _cards("".join(streets))
-        return int(match[2]), _view(rules, int(match[1]), match[3], holes, board)
-    except (NotationError, CardError) as error:
-        raise ProtocolError(f"the dealer sent a garbled line, {quoted(line)}: {error}") from None
-    except BppError as error:
-        raise ProtocolError(
-            f"the dealer sent {quoted(line)}, which is impossible in {rules.seats}-player {rules.structure} hold'em: "
-            f"{error}. Give the dealer's own .game file with --game"
-        ) from None
+def continued(earlier: Betting, betting: str) -> Betting:
+    """`parse_betting`, but quick when `betting` goes on from `earlier`."""
+    state = earlier
+    if betting.startswith(state.notation):
+        try:
+            for move in _MOVE.findall(betting, len(state.notation)):
+                state = state.after(_PLAIN.get(move) or Action("raise", int(move[1:]) - earlier_streets(state)))
+        except IllegalActionError:
+            pass  # the full replay explains it
+    return state if state.notation == betting else parse_betting(state.rules, betting)
+
+
+class StateReader:
+    """Reads a dealer's lines. Most differ from the last by one action, so it keeps what it can."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._state = Betting.start(rules)
+        self._cards: tuple[str, str] | None = None  # the position and the cards that `_view` was checked with
+        self._view: View | None = None
+
+    def read(self, line: str) -> tuple[int, View]:
+        """The number of the hand, and the player's view."""
+        match, rules = _STATE.fullmatch(line), self._state.rules
+        try:
+            if match is None:
+                raise NotationError("expected MATCHSTATE:position:hand:betting:cards")
+            return int(match[2]), self._view_of(match[1], match[3], match[4])
+        except (NotationError, CardError) as error:
+            raise ProtocolError(f"the dealer sent a garbled line, {quoted(line)}: {error}") from None
+        except BppError as error:
+            raise ProtocolError(
+                f"the dealer sent {quoted(line)}, which is impossible in {rules.seats}-player {rules.structure} "
+                f"hold'em: {error}. Give the dealer's own .game file with --game"
+            ) from None
+
+    def _view_of(self, position: str, betting: str, cards: str) -> View:
+        last, seats = self._view, self._state.rules.seats
+        private, _, public = cards.partition("/")
+        if (found := private.count("|") + 1) != seats:
+            raise RulesError(f"it has cards for {found} seat{'s' * (found > 1)}")
+        self._state = state = continued(self._state, betting)
+        if last and (position, cards) == self._cards and last.state.round == state.round and not state.is_showdown:
+            return View(state, last.seat, last.hole, last.board, last.players)
+        holes = [_cards(text) for text in private.split("|")]
+        view = _checked_view(state, int(position), holes, _cards(public.replace("/", "")))
+        self._view, self._cards = view, (position, cards)
+        return view
 
 
 def _cards(text: str) -> Cards:
@@ -107,12 +140,10 @@ def _cards(text: str) -> Cards:
         raise NotationError(f"{error} is not a card") from None
 
 
-def _view(rules: Rules, seat: int, betting: str, holes: list[Cards], board: Cards) -> View:
-    if len(holes) != rules.seats:
-        raise RulesError(f"it has cards for {len(holes)} seat{'s' * (len(holes) > 1)}")
+def _checked_view(state: Betting, seat: int, holes: list[Cards], board: Cards) -> View:
+    rules = state.rules
     if seat >= rules.seats:
         raise RulesError(f"there is no position {seat}")
-    state = parse_betting(rules, betting)
     view = seat_view(state, seat, holes[seat], board, holes=holes)
     (view if view.board == board else view._replace(board=board)).checked()
     if view.shown and any(len(holes[other]) != rules.hole_cards for other in state.live):
