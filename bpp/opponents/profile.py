@@ -11,7 +11,7 @@ import numpy as np
 from bpp.base.errors import FileError, UsageError, unknown
 from bpp.base.files import PathLike, check_format, read_text, write_text
 from bpp.belief.network import Network
-from bpp.belief.store import load_network
+from bpp.belief.store import load_network, network_set
 from bpp.game.games import DEFAULT_GAME, GAME_NAMES, GameLike, family_of, load_game
 from bpp.game.rules import Rules
 from bpp.opponents.hand_type_model import HandTypeModel
@@ -29,6 +29,7 @@ SUFFIX = ".json"
 _KINDS = {
     "hand-types": "hand_type_model:HandTypeModel",
     "strength": "strength_model:StrengthModel",
+    "styles": "style_model:StyleModel",
 }
 
 AnyModel = TypeVar("AnyModel", bound=Model)
@@ -87,12 +88,18 @@ class Profile:
     def mark_counted(self, keys: Any) -> None:
         self._counted = np.union1d(self._counted, np.asarray(keys, np.uint64))
 
+    def findings(self, game: GameLike = DEFAULT_GAME, kind: str | None = None) -> list[str]:
+        """What stands out about this player, in words: by one kind of model, or by the most detailed one fed."""
+        family = family_of(load_game(game))
+        fed = [self._models[family, name] for name in ([kind] if kind else _KINDS) if (family, name) in self._models]
+        return max(reversed(fed), key=lambda model: model.hands).findings() if fed else []
+
     def copy(self) -> "Profile":
         return copy.deepcopy(self)
 
     def network(self, round: str | int, game: GameLike = DEFAULT_GAME) -> Network:
         """One round's network, with this player's `OPP_Action` table."""
-        network, rules = load_network(round, game), load_game(game)
+        network, (_, rules) = load_network(round, game), network_set(game)
         model = self.model(HandTypeModel, family_of(rules))
         return network.against(model.network_chances(rules.round_names.index(network.name)))
 
