@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from bpp.agents.registry import load_agent as load_agent
+    from bpp.arena.match import play_match as play_match
     from bpp.base.errors import BppError as BppError
     from bpp.belief.network import Network as Network
     from bpp.belief.store import load_network as load_network
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from bpp.game.hand import Hand as Hand
     from bpp.game.rules import Rules as Rules
     from bpp.game.view import View as View
+    from bpp.history.reading import read_hands as read_hands
+    from bpp.opponents.fitting import fit_profiles as fit_profiles
     from bpp.opponents.profile import Profile as Profile
     from bpp.opponents.profile import load_profile as load_profile
 
@@ -39,10 +42,13 @@ _HOMES = {
     "equity": "cards.equity",
     "evaluate": "cards.evaluator",
     "evaluate_many": "cards.evaluator",
+    "fit_profiles": "opponents.fitting",
     "load_agent": "agents.registry",
     "load_game": "game.games",
     "load_network": "belief.store",
     "load_profile": "opponents.profile",
+    "play_match": "arena.match",
+    "read_hands": "history.reading",
 }
 __all__ = list(_HOMES)
 

@@ -40,6 +40,7 @@ class _Setup(NamedTuple):
 class Classic(Learner):
     """`curves` replaces the shipped parameters. The two switches serve to measure what each part is worth."""
 
+    model_kind = HandTypeModel.kind
     schema = Schema(
         "classic",
         overall={"bluff_rate": (0, 1)},

@@ -13,10 +13,7 @@ class Dice:
     """Uniform draws that can be seen before they are used, so `explain` can tell what `act` will do."""
 
     def __init__(self, seed: int | None) -> None:
-        try:
-            self._rng = np.random.default_rng(seed)
-        except (TypeError, ValueError):
-            raise UsageError(f"a seed is a whole number from 0 up, not {seed!r}") from None
+        self._rng = np.random.default_rng(checked_seed(seed))
         self._coming: list[float] = self._rng.random(2 * _BATCH).tolist()
 
     def peek(self, ahead: int = 0) -> float:
@@ -27,6 +24,14 @@ class Dice:
         if len(self._coming) <= _BATCH:
             self._coming[:0] = self._rng.random(_BATCH).tolist()
         return self._coming.pop()
+
+
+def checked_seed(seed: int | None) -> int:
+    """`seed`, or a fresh one in place of None."""
+    try:
+        return np.random.SeedSequence(seed).entropy  # type: ignore[return-value]
+    except (TypeError, ValueError):
+        raise UsageError(f"a seed is a whole number from 0 up, not {seed!r}") from None
 
 
 def pick(chances: Sequence[float], draw: float) -> int:

@@ -13,6 +13,8 @@ from bpp.opponents.profile import AnyModel, Profile
 
 
 class Learner:
+    model_kind: str | None = None  # the model that its play rests on; None for the most detailed one
+
     def __init__(self, opponent: Opponent | Memory = None) -> None:
         self._memory = opponent if isinstance(opponent, Memory) else Memory(opponent)
 

@@ -9,19 +9,19 @@ from bpp.belief.ranges import Beliefs, beliefs_of, type_weights
 from bpp.cards.hand_types import TYPE_OF_RANK, hand_types_of
 from bpp.cards.holdings import holding_index, holding_masks, possible_holdings
 from bpp.cards.notation import mask_of
-from bpp.cards.showdowns import sample_showdowns
+from bpp.cards.showdowns import sample_showdowns, shares_of_pot
 from bpp.game.view import View
 from bpp.opponents.table import ActionTable
 
 _NEVER_CERTAIN = 1e-6  # of each range is spread evenly, so that narrow ranges can still be dealt together
 
 
-def range_of(view: View, seat: int, model: ActionTable) -> np.ndarray:
+def range_of(view: View, seat: int, model: ActionTable | None) -> np.ndarray:
     """The chance of each holding of `seat`, given the cards that we see and all its actions in this hand."""
     possible = possible_holdings(view.hole + view.public_cards, view.rules.hole_cards)
     weights, street = possible / possible.sum(), -1
     for move in view.state.moves:
-        if move.seat == seat:
+        if move.seat == seat and model is not None:
             if move.before.round != street:
                 street, classes = move.before.round, model.classes(move.before, view.board, view.upcards)
             weights *= np.maximum(model.likelihood(move, view.board, view.upcards), _NEVER_CERTAIN).take(classes)
@@ -43,7 +43,9 @@ class Sample(NamedTuple):
         return beliefs_of(current, type_weights(finals[:, player]), type_weights(finals[:, 0]))
 
 
-def sample_deals(view: View, seats: Sequence[int], models: Sequence[ActionTable], count: int, seed: int) -> Sample:
+def sample_deals(
+    view: View, seats: Sequence[int], models: Sequence[ActionTable | None], count: int, seed: int
+) -> Sample:
     """Draw the hidden cards of the opponents in `seats`, and the cards to come."""
     rules, masks = view.rules, holding_masks(view.rules.hole_cards)
     ranges = np.zeros((1 + len(seats), len(masks)))
@@ -58,6 +60,12 @@ def sample_deals(view: View, seats: Sequence[int], models: Sequence[ActionTable]
         cumulative[2:] = 0
         holdings, ranks = sample_showdowns(cumulative, masks, showing, gone, *to_come, count, seed)
     return Sample(ranges, showing, holdings, ranks)
+
+
+def equity_against_any_cards(view: View) -> float:
+    """Our share of the pot if everyone still in had random cards and stayed: within 0.3 points, 19 times in 20."""
+    sample = sample_deals(view, view.opponents, [None] * len(view.opponents), 100_000, 0)
+    return float(shares_of_pot(sample.ranks)[:, 0].mean())
 
 
 _CROWD = 10  # more ranges than this almost always clash, so the rest get random cards

@@ -13,10 +13,11 @@ from bpp.game.agent import Agent
 
 DEFAULT_AGENT = "bpp"
 _PROFILE = "profile:"
+_GREED = "bpp@"
 
 # Classes are named, not imported, so that an agent costs nothing until it is asked for.
 _BUILT_IN = {
-    "bpp": "classic:Classic",
+    "bpp": "best:Best",
     "classic": "classic:Classic",
     "classic-1999": "classic_1999:Classic1999",
     "equilibrium": "equilibrium:Equilibrium",
@@ -33,6 +34,8 @@ _BUILT_IN = {
 def agent_class(name: str) -> Callable[..., Agent]:
     if name.lower().startswith(_PROFILE):
         return partial(import_module("bpp.agents.mimic").Mimic, Path(name[len(_PROFILE) :]).expanduser())
+    if name.lower().startswith(_GREED):
+        return partial(agent_class(DEFAULT_AGENT), greed=_greed(name))
     if ":" in name or name.lower().endswith(".py"):
         return user_class(name)
     if name.lower() not in _BUILT_IN:
@@ -41,8 +44,15 @@ def agent_class(name: str) -> Callable[..., Agent]:
     return getattr(import_module(f"bpp.agents.{module}"), class_name)
 
 
+def _greed(name: str) -> float:
+    try:
+        return float(name[len(_GREED) :].replace(",", "."))
+    except ValueError:
+        raise UsageError(f"cannot read {name!r}: after the @ comes a number from 0 (safe) to 1 (greedy)") from None
+
+
 def is_built_in(name: str) -> bool:
-    return name.lower() in _BUILT_IN
+    return name.lower() in _BUILT_IN or name.lower().startswith(_GREED)
 
 
 def anchored(name: str) -> str:

@@ -40,6 +40,9 @@ def kernel_with(**options: Any) -> Callable[[Kernel], Kernel]:
 
 kernel = kernel_with()
 
+# For kernels that make no arrays. Counting references to the arrays passed in can cost more than the work.
+lean_kernel = kernel_with(_nrt=False)
+
 
 @intrinsic
 def _ctpop(_context: Any, value: Any) -> Any:

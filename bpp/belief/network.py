@@ -47,10 +47,10 @@ class Network:
         self._round, self._showing, self._dealt, self._chances = round_index, showing, dealt_tables, chances
 
     def states(self, node: str) -> tuple[str, ...]:
-        return NODES[self._known(node)].states
+        return NODES[self.node_named(node)].states
 
     def table(self, node: str) -> np.ndarray:
-        node = self._known(node)
+        node = self.node_named(node)
         if node == "OPP_Action":
             return self._action_table
         return self._dealt[node] if node in self._dealt else np.full(size := len(NODES[node].states), 1 / size)
@@ -59,10 +59,10 @@ class Network:
         self, evidence: Mapping[str, str] | None = None, nodes: Sequence[str] | None = None
     ) -> dict[str, dict[str, float]]:
         """The belief in each of `nodes` (by default, all that are not observed), given states of any nodes."""
-        observed = {self._known(node): self._state_index(node, state) for node, state in (evidence or {}).items()}
+        observed = {self.node_named(node): self._state_index(node, state) for node, state in (evidence or {}).items()}
         wanted = [node for node in self.parents if node not in observed] if nodes is None else nodes
         beliefs = {}
-        for node in map(self._known, wanted):
+        for node in map(self.node_named, wanted):
             states = NODES[node].states
             weights = np.eye(len(states))[observed[node]] if node in observed else self.joint([node], observed)
             beliefs[node] = dict(zip(states, (weights / weights.sum()).tolist(), strict=True))
@@ -98,7 +98,7 @@ class Network:
         """A node's table as pgmpy holds it."""
         from pgmpy.factors.discrete import TabularCPD
 
-        node = self._known(node)
+        node = self.node_named(node)
         table, parents = self.table(node), list(self.parents[node])
         return TabularCPD(
             node,
@@ -141,7 +141,8 @@ class Network:
         joint = self.joint([self._showing, "OPP_Current"], {}) if present else np.ones((types, types))
         return joint / joint.sum(axis=0)
 
-    def _known(self, node: str) -> str:
+    def node_named(self, node: str) -> str:
+        """The node's own spelling, whatever the letter case."""
         for name in self.parents:
             if name.lower() == node.strip().lower():
                 return name
@@ -151,7 +152,7 @@ class Network:
         states, word = self.states(node), str(state).strip().lower()
         word = {"check": "pass", "pair-10": "pair-t"}.get(word, word)
         if word not in states:
-            raise UsageError(unknown(f"state of {self._known(node)}", state, states))
+            raise UsageError(unknown(f"state of {self.node_named(node)}", state, states))
         return states.index(word)
 
     def __repr__(self) -> str:

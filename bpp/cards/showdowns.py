@@ -3,7 +3,7 @@
 import numpy as np
 
 from bpp.base.draws import below, new_stream, uniform
-from bpp.base.jit import kernel
+from bpp.base.jit import kernel, lean_kernel
 from bpp.cards.evaluator import rank_of_mask
 from bpp.cards.sampling import draw_cards
 
@@ -56,7 +56,7 @@ def sample_showdowns(
     return holdings[:done], ranks[:done]
 
 
-@kernel
+@lean_kernel
 def _weighted_draw(stream: np.ndarray, cumulative: np.ndarray) -> int:
     target, low, span = uniform(stream) * cumulative[-1], 0, len(cumulative)
     while span > 1:  # a binary search without a branch to mispredict

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -17,6 +20,22 @@ def console(*, stderr: bool = False) -> Console:
 def printable(text: str) -> str:
     """`text` with control characters spelled out, so that a name cannot steer the terminal."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def heading(words: str) -> Text:
+    return Text(words, "bold")
+
+
+def indented(renderable: RenderableType) -> RenderableType:
+    return Padding(renderable, (0, 0, 0, 2), expand=False)
+
+
+def plain_table(*columns: str) -> Table:
+    """A table without lines. A column whose title starts with `>` is set to the right."""
+    table = Table(box=None, pad_edge=False, header_style="dim", show_header=any(c.lstrip(">") for c in columns))
+    for column in columns:
+        table.add_column(column.lstrip(">"), justify="right" if column.startswith(">") else "left")
+    return table
 
 
 def print_json(result: Any) -> None:

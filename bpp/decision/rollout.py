@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bpp.base.jit import kernel
+from bpp.base.jit import lean_kernel
 from bpp.opponents.prices import CHECKED_TO, FIRST_RAISE, SIZES, context_of
 
 
@@ -40,7 +40,6 @@ class Deals(NamedTuple):
     confidence: np.ndarray  # [deal]: the share of one opponent's finished hands that ours beats
 
 
-@kernel
 def action_values(
     levels: np.ndarray,
     table: Table,
@@ -55,10 +54,33 @@ def action_values(
     `now` and `later` are the opponents' chances [player, context, class, action] in this round and the next.
     """
     count, players = deals.ranks.shape
-    results = np.zeros((len(levels), 3))
-    bets, live = np.empty(players), np.empty(players, np.bool_)
+    sums = np.zeros((len(levels), len(SIZES) + 1, 4))
+    _play_out(levels, table, deals, now, later, bet_from, call_from, np.empty(players), np.empty(players, bool), sums)
+    met, gains, squares, uncontested = np.moveaxis(sums / count, -1, 0)
+    folding = (table.bets[0] - levels)[:, None]
+    gives_up = gains < met * folding
+    gives_up[:, 0] = False  # nobody raised
+    mean = np.where(gives_up, met * folding, gains).sum(axis=1)
+    square = np.where(gives_up, met * folding**2, squares).sum(axis=1)
+    return np.column_stack([mean, np.sqrt(np.maximum(square - mean**2, 0) / count), uncontested.sum(axis=1)])
+
+
+@lean_kernel
+def _play_out(
+    levels: np.ndarray,
+    table: Table,
+    deals: Deals,
+    now: np.ndarray,
+    later: np.ndarray,
+    bet_from: float,
+    call_from: float,
+    bets: np.ndarray,
+    live: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Fill `sums` [level, raise that we meet] with the deals, our gains, their squares, and the uncontested pots."""
+    count, players = deals.ranks.shape
     for choice in range(len(levels)):
-        answers = np.zeros((len(SIZES) + 1, 3))  # by the raise that we meet: deals, and sums of gains and squares
         for deal in range(count):
             for player in range(players):
                 bets[player], live[player] = table.bets[player], True
@@ -69,20 +91,13 @@ def action_values(
             if contested and table.later_bet > 0:
                 _later_rounds(table, deals, deal, later, bet_from, call_from, bets, live)
             gain = _winnings(table, deals.ranks[deal], bets, live) - (bets[0] - table.bets[0])
-            answers[met, 0] += 1
-            answers[met, 1] += gain
-            answers[met, 2] += gain * gain
-            results[choice, 2] += (not contested) / count
-        folding, mean, square = table.bets[0] - levels[choice], 0.0, 0.0
-        for met in range(len(answers)):
-            gives_up = met > 0 and answers[met, 1] < answers[met, 0] * folding
-            mean += (answers[met, 0] * folding if gives_up else answers[met, 1]) / count
-            square += (answers[met, 0] * folding**2 if gives_up else answers[met, 2]) / count
-        results[choice, 0], results[choice, 1] = mean, np.sqrt(max(square - mean * mean, 0.0) / count)
-    return results
+            sums[choice, met, 0] += 1
+            sums[choice, met, 1] += gain
+            sums[choice, met, 2] += gain * gain
+            sums[choice, met, 3] += not contested
 
 
-@kernel
+@lean_kernel
 def _finish_round(
     level: float, table: Table, deals: Deals, deal: int, now: np.ndarray, bets: np.ndarray, live: np.ndarray
 ) -> int:
@@ -118,7 +133,7 @@ def _finish_round(
     return met if bets[0] > level else 0
 
 
-@kernel
+@lean_kernel
 def _later_rounds(
     table: Table,
     deals: Deals,
@@ -154,7 +169,7 @@ def _later_rounds(
         bets[0] += size
 
 
-@kernel
+@lean_kernel
 def _act(chances: np.ndarray, context: float, kind: int, draw: float) -> int:
     below = int(context)
     part, chosen = context - below, 1
@@ -167,7 +182,7 @@ def _act(chances: np.ndarray, context: float, kind: int, draw: float) -> int:
     return chosen
 
 
-@kernel
+@lean_kernel
 def _pot(table: Table, bets: np.ndarray) -> float:
     pot = 0.0
     for player in range(len(bets)):
@@ -177,7 +192,7 @@ def _pot(table: Table, bets: np.ndarray) -> float:
     return pot
 
 
-@kernel
+@lean_kernel
 def _winnings(table: Table, ranks: np.ndarray, bets: np.ndarray, live: np.ndarray) -> float:
     """What we take from the main pot and the side pots."""
     ours, below, won = table.earlier[0] + bets[0], 0.0, 0.0

@@ -8,7 +8,7 @@ is stored times `STEP`, and one that lies between two whole values counts for bo
 
 import numpy as np
 
-from bpp.base.jit import kernel
+from bpp.base.jit import kernel, lean_kernel
 
 ROUNDS = 4
 STEP = 256
@@ -76,7 +76,7 @@ def borrow(prior: np.ndarray, counts: np.ndarray, pools: np.ndarray, weights: np
                     out[cell, action] /= total
 
 
-@kernel
+@lean_kernel
 def cell_chances(row: np.ndarray, by_group: np.ndarray, groups: np.ndarray, out: np.ndarray) -> None:
     """Chances [class, action] in one situation: its own counts `row`, under the prior of each class's group."""
     for kind in range(row.shape[0]):
@@ -87,7 +87,7 @@ def cell_chances(row: np.ndarray, by_group: np.ndarray, groups: np.ndarray, out:
             out[kind, action] = (row[kind, action] + FINE_PRIOR_WEIGHT * by_group[groups[kind], action]) / total
 
 
-@kernel
+@lean_kernel
 def all_chances(
     rows: np.ndarray, row_of: np.ndarray, by_group: np.ndarray, groups: np.ndarray, out: np.ndarray
 ) -> None:
@@ -97,13 +97,13 @@ def all_chances(
             cell_chances(rows[row_of[context, detail]], by_group[context], groups[detail], out[context, detail])
 
 
-@kernel
+@lean_kernel
 def _decision(notes: np.ndarray, place: int) -> tuple[int, int, int, int, int, int]:
     context, action = notes[place + 1], notes[place + 3]
     return notes[place], context // STEP, context % STEP, notes[place + 2], action // STEP, action % STEP
 
 
-@kernel
+@lean_kernel
 def allot_rows(notes: np.ndarray, row_of: np.ndarray, used: int) -> int:
     """Give every situation in `notes` a row, counting on from `used`. Returns how many are then in use."""
     at = 0

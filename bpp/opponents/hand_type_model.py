@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from bpp.belief.nodes import FACED_STATES, POT_STATES, faced_state, pot_state
-from bpp.belief.starting_rules import GROUPS, starting_chances, strength_groups
+from bpp.belief.starting_rules import GROUP_STRENGTH, GROUPS, starting_chances, strength_groups
 from bpp.cards.hand_types import HAND_TYPES, hand_type, hand_types_of
 from bpp.cards.holdings import holding_masks
 from bpp.cards.notation import Cards, mask_of
@@ -13,9 +13,10 @@ from bpp.game.actions import KINDS
 from bpp.game.betting import Betting
 from bpp.game.games import load_game
 from bpp.game.rules import Rules
-from bpp.opponents.table import ActionTable, Layout
+from bpp.opponents.layout import CAPPED, FREE, PRICED, Layout
+from bpp.opponents.table import ActionTable
 
-_FAMILIES = {"none": 0, "pass": 0, "call": 0, "blind": 1, "bet": 1, "raise": 1, "cap": 2}
+_FAMILIES = {"none": FREE, "pass": FREE, "call": FREE, "blind": PRICED, "bet": PRICED, "raise": PRICED, "cap": CAPPED}
 
 
 class HandTypeModel(ActionTable):
@@ -35,7 +36,8 @@ class HandTypeModel(ActionTable):
         return types_of_holdings(open_cards(before, board, upcards), before.rules.hole_cards)
 
     def situation(self, before: Betting, board: Cards, upcards: tuple[Cards, ...]) -> tuple[int, int]:
-        return faced_state(before), pot_state(before) * len(HAND_TYPES) + _type_of(open_cards(before, board, upcards))
+        faced, pot = _betting_states(before)
+        return faced, pot * len(HAND_TYPES) + _type_of(open_cards(before, board, upcards))
 
     def network_chances(self, street: int) -> np.ndarray:
         """One round's table as `Network.against` takes it."""
@@ -57,6 +59,11 @@ def types_of_holdings(showing: Cards, hole_cards: int) -> np.ndarray:
     return types
 
 
+@lru_cache(maxsize=16_384)
+def _betting_states(state: Betting) -> tuple[int, int]:
+    return faced_state(state), pot_state(state)
+
+
 _type_of = lru_cache(maxsize=64)(hand_type)
 
 
@@ -71,6 +78,7 @@ def _layout(game: str) -> Layout:
         details=tuple(f"{pot} pot, {name} {showing}" for pot in POT_STATES for name in HAND_TYPES),
         classes=HAND_TYPES,
         groups=GROUPS,
+        group_strength=GROUP_STRENGTH,
         actions=KINDS,
         group_of=np.tile(strength_groups(not rules.is_holdem), (1, len(POT_STATES), 1)),
         start=np.array([starting_chances()] * rules.rounds),

@@ -15,6 +15,14 @@ def profile_path(folder: PathLike, name: str) -> Path:
     return Path(folder, safe_file_name(name) + SUFFIX)
 
 
+def stored_profile(folder: PathLike, name: str) -> Profile:
+    """This player's profile in a folder of them, or a new one."""
+    path = profile_path(folder, name)
+    profile = load_profile(path) if path.exists() else Profile()
+    profile.name = name
+    return profile
+
+
 class Memory:
     """Profiles by player id. What it starts from is copied, so learning never changes the caller's profile.
 

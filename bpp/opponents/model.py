@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 from bpp.cards.notation import Cards
-from bpp.game.betting import Betting
+from bpp.game.betting import Betting, Move
 from bpp.game.hand import Hand
 from bpp.game.rules import Rules
 from bpp.game.view import View
@@ -22,6 +22,7 @@ class Sighting(NamedTuple):
     board: Cards
     upcards: tuple[Cards, ...] = ()
     elsewhere: Cards = ()  # hidden cards known not to be this player's
+    forced: tuple[int, ...] = ()  # places in `state.moves` that were nobody's decision
 
     @classmethod
     def at_table(cls, view: View, seat: int) -> "Sighting":
@@ -32,7 +33,15 @@ class Sighting(NamedTuple):
     @classmethod
     def in_log(cls, hand: Hand, seat: int) -> "Sighting":
         hole = hand.holes[seat]
-        return cls(hand.state, seat, hole if len(hole) == hand.rules.hole_cards else (), hand.board, hand.upcards)
+        known = hole if len(hole) == hand.rules.hole_cards else ()
+        return cls(hand.state, seat, known, hand.board, hand.upcards, (), hand.forced)
+
+    def decisions(self) -> list[Move]:
+        """The moves that tell of this player's cards. A fold when a check is free says only that they left."""
+        moves, seat = self.state.moves, self.seat
+        if self.forced:
+            moves = tuple(move for place, move in enumerate(moves) if place not in self.forced)
+        return [move for move in moves if move.seat == seat and (move.action.kind != "fold" or move.before.to_call)]
 
 
 class Model(Protocol):
@@ -63,6 +72,10 @@ class Model(Protocol):
 
     def borrow_from(self, population: Self) -> None:
         """Let sparse cells lean on a model of many players instead of on the starting rules."""
+        ...
+
+    def findings(self) -> list[str]:
+        """What stands out, best evidence first, in sentences without a subject: "folds to a turn bet ..."."""
         ...
 
     def to_json(self) -> dict[str, Any]: ...

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bpp.base.jit import kernel
+from bpp.base.jit import lean_kernel
 
 # What a call costs, as a share of the pot after it: a pot-sized bet gives 1/3, and none gives more than 1/2.
 PRICES = np.array([0.08, 0.2, 0.33, 0.42, 0.5])
@@ -15,7 +15,7 @@ RAISE, CAP = BET + len(PRICES), BET + 2 * len(PRICES)
 FIRST_RAISE = 2  # among the actions, after fold and call
 
 
-@kernel
+@lean_kernel
 def between(knots: np.ndarray, value: float) -> float:
     """The place of `value` among rising knots, such as 1.5 for halfway from the second to the third."""
     for place in range(len(knots) - 1):
@@ -24,7 +24,7 @@ def between(knots: np.ndarray, value: float) -> float:
     return len(knots) - 1.0
 
 
-@kernel
+@lean_kernel
 def context_of(owed: float, pot: float, raises: int, may_raise: bool, opens: bool) -> float:
     """The context of a player who owes this much to a pot, after this many raises in the round."""
     if owed <= 0:

@@ -3,6 +3,7 @@
 import base64
 import copy
 import json
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -35,6 +36,7 @@ _KINDS = {
 AnyModel = TypeVar("AnyModel", bound=Model)
 
 
+@cache
 def model_class(kind: str) -> type[Model]:
     module, _, name = _KINDS[kind].partition(":")
     return getattr(import_module(f"bpp.opponents.{module}"), name)
@@ -82,6 +84,8 @@ class Profile:
         return len(self._counted)
 
     def has_counted(self, key: int) -> bool:
+        if not len(self._counted):
+            return False
         place = self._counted.searchsorted(np.uint64(key))
         return place < len(self._counted) and int(self._counted[place]) == key
 

@@ -16,8 +16,9 @@ from bpp.game.betting import Betting, Move
 from bpp.game.games import is_heads_up_limit_holdem, load_game
 from bpp.game.rules import Rules
 from bpp.game.view import upcards_at
+from bpp.opponents.layout import CAPPED, FREE, PRICED, Layout
 from bpp.opponents.prices import FIRST_RAISE, PRICES, SIZES, between, context_of
-from bpp.opponents.table import ActionTable, Layout
+from bpp.opponents.table import ActionTable
 
 # A class is a band of hand strength, which is the share of one opponent's holdings that a hand beats now.
 _BANDS = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.68, 0.75, 0.82, 0.87, 0.91, 0.94, 0.965, 0.985, 1])
@@ -57,19 +58,22 @@ class StrengthModel(ActionTable):
         return strength_classes(before, before.actor or 0, board, upcards)
 
     def situation(self, before: Betting, board: Cards, upcards: tuple[Cards, ...]) -> tuple[float, int]:
-        seat, owed = before.actor or 0, before.to_call
-        most = before.spent[seat] + owed  # chips past this are in a side pot that the player cannot win
-        pot = sum([min(chips, most) for chips in before.spent]) if owed == before.behind[seat] else before.pot
-        may_raise = before.legal_actions[-1].kind == "raise"
-        return context_of(float(owed), float(pot), before.raises, may_raise, before.opens_round), detail_of(
-            before, seat
-        )
+        return _situation(before)
 
     def action_of(self, move: Move) -> float:
         before, to = move.before, move.action.to
         if to is None or before.rules.structure == "limit":
             return KIND_INDEX[move.action.kind]
         return FIRST_RAISE + between(SIZES, (to - before.highest) / max(before.pot + before.to_call, 1))
+
+
+@lru_cache(maxsize=4_096)
+def _situation(state: Betting) -> tuple[float, int]:
+    seat, owed = state.actor or 0, state.to_call
+    most = state.spent[seat] + owed  # chips past this are in a side pot that the player cannot win
+    pot = sum([min(chips, most) for chips in state.spent]) if owed == state.behind[seat] else state.pot
+    may_raise = state.legal_actions[-1].kind == "raise"
+    return context_of(float(owed), float(pot), state.raises, may_raise, state.opens_round), detail_of(state, seat)
 
 
 def detail_of(state: Betting, seat: int) -> int:
@@ -129,10 +133,12 @@ def _layout(game: str) -> Layout:
     rules = load_game(game)
     sized = rules.structure != "limit"
     contexts: dict[str, tuple[int, float | None, float | None]]  # the family, and the two thresholds
-    contexts = {name: (0, None, bets_from) for name, bets_from in _BETS_FROM.items()} | {"blind": (1, *_BLIND_RULE)}
+    contexts = {name: (FREE, None, bets_from) for name, bets_from in _BETS_FROM.items()} | {
+        "blind": (PRICED, *_BLIND_RULE)
+    }
     for faced, (folds_below, raise_from) in _PRICED_RULES.items():
         for price, fold_below in zip(PRICES, folds_below, strict=True):
-            contexts[f"{faced} at odds of {price:.0%}"] = (1 if raise_from else 2), fold_below, raise_from
+            contexts[f"{faced} at odds of {price:.0%}"] = (PRICED if raise_from else CAPPED), fold_below, raise_from
     crowds = ("1 opponent", "2 opponents", "3 opponents", "4 or more opponents")
     played_as = CLASS_STRENGTH ** np.repeat(_CROWDING, 2)[:, None]
     group_of = np.abs(_log_odds(played_as)[..., None] - _log_odds(GROUP_STRENGTH)).argmin(axis=-1).astype(np.uint8)
@@ -143,6 +149,7 @@ def _layout(game: str) -> Layout:
         details=tuple(crowd + raised for crowd in crowds for raised in ("", ", raised earlier")),
         classes=(*(f"beats {100 * low:g}-{100 * high:g}%" for low, high in pairwise(_BANDS)), "draw"),
         groups=tuple(f"plays as {strength:.0%}" for strength in GROUP_STRENGTH),
+        group_strength=GROUP_STRENGTH,
         actions=("fold", "call", *([f"raise {size:g} pots" for size in SIZES] if sized else ["raise"])),
         group_of=np.array([group_of] * rules.rounds),
         start=np.array([[_starting_rule(*rule, sized) for _, *rule in contexts.values()]] * rules.rounds),  # type: ignore[call-arg]

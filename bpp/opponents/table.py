@@ -2,8 +2,6 @@
 
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -13,6 +11,8 @@ from bpp.cards.notation import Cards, mask_of
 from bpp.game.actions import KIND_INDEX
 from bpp.game.betting import Betting, Move
 from bpp.opponents.em import ROUNDS, STEP, all_chances, allot_rows, borrow, cell_chances, distinct_paths, expect
+from bpp.opponents.findings import findings
+from bpp.opponents.layout import Layout
 from bpp.opponents.model import Sighting
 
 if TYPE_CHECKING:
@@ -27,28 +27,6 @@ _LEAST_PRIOR = 1e-4  # a population, however large, rules nothing out for one pl
 # How many actions the prior of each pool is worth. Pools run from coarse to fine: the kind of situation; that by
 # strength group; round and context; and those by strength group. Chosen by log-loss on IRC players' later hands.
 _POOL_WEIGHTS = np.array([12.0, 30.0, 20.0, 20.0])
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """The axes of a table. A situation is a round, a context and a detail."""
-
-    rounds: tuple[str, ...]
-    contexts: tuple[str, ...]
-    families: tuple[int, ...]  # by context: those of one family offer the same actions, and share evidence
-    details: tuple[str, ...]
-    classes: tuple[str, ...]
-    groups: tuple[str, ...]
-    actions: tuple[str, ...]
-    group_of: np.ndarray  # [round, detail, class]
-    start: np.ndarray  # chances [round, context, group, action] before anything is known
-
-    @cached_property
-    def pools(self) -> np.ndarray:
-        street, context, group = np.indices(self.start.shape[:3]).reshape(3, -1)
-        family, situation = np.array(self.families)[context], street * len(self.contexts) + context
-        groups = len(self.groups)
-        return np.array([family, family * groups + group, situation, situation * groups + group])
 
 
 class ActionTable:
@@ -108,19 +86,13 @@ class ActionTable:
         return chances
 
     @property
-    def group_counts(self) -> np.ndarray:
-        """Expected counts [round, context, group, action]."""
-        return self._coarse
-
-    @property
     def group_chances(self) -> np.ndarray:
         """Chances [round, context, group, action]."""
         return self._by_group
 
     def note(self, sighting: Sighting) -> bytes:
-        state, seat, hole, board, upcards, elsewhere = sighting
-        # A fold when a check is free says only that the player has left.
-        moves = [m for m in state.moves if m.seat == seat and (m.action.kind != "fold" or m.before.to_call)]
+        state, _, hole, board, upcards, elsewhere, _ = sighting
+        moves = sighting.decisions()
         if not 0 < len(moves) <= _MOST_DECISIONS:
             return b""
         masks = holding_masks(state.rules.hole_cards)
@@ -163,6 +135,9 @@ class ActionTable:
         met = population._coarse.any(axis=(2, 3), keepdims=True)
         self._prior = np.where(met, learned, self._prior)
         self._smooth()
+
+    def findings(self) -> list[str]:
+        return findings(self.layout, self._coarse)
 
     def _expect(self, stream: np.ndarray, new_rows: np.ndarray, new_coarse: np.ndarray) -> float:
         return expect(stream, self.layout.group_of, self._row_of, self._rows, self._by_group, new_rows, new_coarse)

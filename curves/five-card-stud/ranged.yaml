@@ -5,22 +5,22 @@ bet_from: 0.6
 call_from: 0.25
 rounds:
   second-street:
-    steepness: 40.0
+    steepness: 120.0
     future_betting: 0.5
     raise_cost: 0.05
     call_cost: 0.03
   third-street:
-    steepness: 40.0
+    steepness: 120.0
     future_betting: 0.5
     raise_cost: 0.05
     call_cost: 0.03
   fourth-street:
-    steepness: 40.0
+    steepness: 120.0
     future_betting: 0.5
     raise_cost: 0.05
     call_cost: 0.03
   fifth-street:
-    steepness: 40.0
+    steepness: 120.0
     future_betting: 0.5
     raise_cost: 0.05
     call_cost: 0.03

@@ -5,22 +5,22 @@ bet_from: 0.6
 call_from: 0.25
 rounds:
   preflop:
-    steepness: 40.0
+    steepness: 120.0
     future_betting: 0.4
     raise_cost: 0.05
     call_cost: 0.03
   flop:
-    steepness: 40.0
+    steepness: 120.0
     future_betting: 0.4
     raise_cost: 0.05
     call_cost: 0.03
   turn:
-    steepness: 40.0
+    steepness: 120.0
     future_betting: 0.4
     raise_cost: 0.05
     call_cost: 0.03
   river:
-    steepness: 40.0
+    steepness: 120.0
     future_betting: 0.4
     raise_cost: 0.05
     call_cost: 0.03

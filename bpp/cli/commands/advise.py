@@ -1,0 +1,48 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from bpp.cli import options
+
+
+def command(
+    hole: Annotated[str, Argument(metavar="HOLE", help="Your hole cards, such as AsKd.")],
+    board: options.Board = "",
+    betting: Annotated[
+        str, Option(metavar="ACTIONS", help="The betting so far, such as rc/r (f, c, r; / between rounds).")
+    ] = "",
+    upcards: Annotated[
+        str | None, Option(metavar="CARDS", help="In stud, each seat's upcards in order, such as 'Kd7c|9h9s'.")
+    ] = None,
+    agent: options.AgentName = "bpp",
+    opponent: options.Opponent = None,
+    game: options.Game = "limit-holdem",
+    seats: options.Seats = None,
+    stack: options.Stack = None,
+    seed: options.Seed = None,
+    json: options.Json = False,
+) -> None:
+    """Say what an agent would do with these cards, and why."""
+    from rich.text import Text
+
+    from bpp.agents.registry import load_agent
+    from bpp.base.errors import UnsupportedError
+    from bpp.cli.drawing import action_words, cards_text, position, round_title
+    from bpp.cli.explaining import render_decision
+    from bpp.cli.output import console, print_json
+    from bpp.game.view import View
+
+    view = View.parse(hole, board, betting, game=game, seats=seats, stacks=stack, upcards=upcards)
+    adviser = load_agent(agent, seed=seed, opponent=opponent)
+    if not hasattr(adviser, "explain"):
+        raise UnsupportedError(f"the agent {agent!r} cannot explain itself: try bpp, classic or equilibrium")
+    decision = adviser.explain(view)
+    if json:
+        return print_json(decision.to_dict())
+    screen, showing = console(), view.upcards[view.seat] if view.upcards else view.board
+    where = f" ({position(view.rules, view.seat)}, {round_title(view.rules, view.round)})"
+    price = f"{view.to_call:,} to call" if view.to_call else "free to check"
+    cards = Text(" with ").join(cards_text(part) for part in (view.hole, showing) if part)
+    screen.print(cards + f"{where}. Pot {view.pot:,}, {price}.")
+    screen.print(Text(f"Advice: {action_words(view.state, decision.action)}\n", "bold green"))
+    screen.print(render_decision(decision, view))

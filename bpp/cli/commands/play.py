@@ -1,0 +1,28 @@
+from typing import Annotated
+
+from typer import Option
+
+from bpp.cli import options
+
+
+def command(
+    agent: Annotated[
+        list[str] | None,
+        Option("--agent", metavar="NAME", help="Who to play: bpp unless given. Repeat it to seat several."),
+    ] = None,
+    name: Annotated[str, Option(metavar="YOU", help="Each name has its own hands and profile.")] = "you",
+    hands: Annotated[int | None, Option(min=1, metavar="N", help="Stop after this many hands.")] = None,
+    opponent: options.Opponent = None,
+    game: options.Game = "limit-holdem",
+    seats: options.Seats = None,
+    stack: options.Stack = None,
+    seed: options.Seed = None,
+) -> None:
+    """Play in the terminal."""
+    from bpp.agents.registry import DEFAULT_AGENT
+    from bpp.cli.repl.session import play
+    from bpp.game.games import load_game
+
+    agents = agent or [DEFAULT_AGENT]
+    rules = load_game(game, seats=len(agents) + 1 if seats is None and len(agents) > 1 else seats, stack=stack)
+    play(rules, name, agents, hands=hands, opponent=opponent, seed=seed)

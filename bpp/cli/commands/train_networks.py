@@ -1,0 +1,30 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from bpp.cli import options
+
+
+def command(
+    game: options.Game = "limit-holdem",
+    deals: Annotated[int, Option(min=1, metavar="N", help="How many hands to deal.")] = 10_000_000,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Work in this folder of your own, which gets a copy of any arcs that it lacks."),
+    ] = None,
+    seed: options.Seed = None,
+) -> None:
+    """Learn the four networks' tables by dealing, for the arcs in their YAML files."""
+    import secrets
+
+    from bpp.belief.store import train_networks
+    from bpp.cli.output import console, progress
+
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    with progress("Dealing", deals) as advance:
+        files = train_networks(game, deals=deals, seed=seed, out=out, advance=advance)
+    screen = console()
+    screen.print(f"Learned from {deals:,} deals (seed {seed}):", *files, sep="\n  ", soft_wrap=True)
+    if out is not None:
+        screen.print(f"To play with them, set BPP_NETWORKS={out.resolve()}", soft_wrap=True)

@@ -1,0 +1,103 @@
+"""A decision on the screen: beliefs, then expected winnings, then the curve. It fits 80 columns."""
+
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from bpp.belief.ranges import Beliefs
+from bpp.cli.drawing import action_words, bar, sparkline
+from bpp.cli.output import heading, indented, plain_table, printable
+from bpp.decision.decision import Decision
+from bpp.game.actions import Action
+from bpp.game.view import View
+
+_WORTH_A_ROW = 0.03
+_MOST_ROWS = 10
+
+
+def render_decision(decision: Decision, view: View, opponent: str = "the opponent") -> RenderableType:
+    """Why the seat of `view` decides as it does. `opponent` is what to call a single rival."""
+    steps = decision.steps
+    if decision.opponents:
+        parts = [heading("Beliefs: each opponent's likeliest hands now"), _crowd(decision.opponents)]
+    else:
+        parts = [heading(f"Beliefs about {opponent}"), belief_bars(decision.beliefs)]
+        parts += [_evidence(states) for states in steps.get("evidence", {}).values()]
+    parts.append(indented(Text(f"Own hand at the end: {_likeliest(decision.beliefs['own_final'])}")))
+    parts += [heading(f"Chance of winning: {decision.p_win:.0%}"), _values(decision, view)]
+    if "p_win_acted_on" in steps:
+        parts += [heading("The betting curve, by chance of winning"), _curve(steps, view)]
+    if "sound_play" in steps:
+        from bpp.cli.range_views import render_steps
+
+        parts += render_steps(decision, view)
+    return Group(*parts, _bluffing(decision))
+
+
+def belief_bars(beliefs: Beliefs) -> RenderableType:
+    now, final = beliefs["opponent_current"], beliefs["opponent_final"]
+    likeliest = sorted(now, key=lambda name: -max(now[name], final[name]))[:_MOST_ROWS]
+    shown = [name for name in now if name in likeliest and max(now[name], final[name]) >= _WORTH_A_ROW]
+    rows = [(name, now[name], final[name]) for name in shown]
+    rows.append(("all others", 1 - sum(row[1] for row in rows), 1 - sum(row[2] for row in rows)))
+    scale, table = max(max(row[1:]) for row in rows), plain_table("", ">now", "", ">at the end", "")
+    for name, first, last in rows:
+        table.add_row(
+            name, f"{abs(first):.0%}", bar(first / scale, 18), f"{abs(last):.0%}", bar(last / scale, 18, "blue")
+        )
+    return indented(table)
+
+
+def _crowd(opponents: dict[str, Beliefs]) -> RenderableType:
+    table = plain_table("", "", ">", "")
+    for player, beliefs in opponents.items():
+        now = beliefs["opponent_current"]
+        for place, name in enumerate(sorted(now, key=now.__getitem__, reverse=True)[:3]):
+            table.add_row(Text("" if place else printable(player)), name, f"{now[name]:.0%}", bar(now[name], 24))
+    return indented(table)
+
+
+def _likeliest(chances: dict[str, float]) -> str:
+    names = sorted(chances, key=chances.__getitem__, reverse=True)[:3]
+    return ", ".join(f"{name} {chances[name]:.0%}" for name in names if chances[name] >= 0.005)
+
+
+def _evidence(states: dict[str, str]) -> RenderableType:
+    return indented(Text("Evidence: " + ", ".join(f"{node}={state}" for node, state in states.items()), "dim"))
+
+
+def _values(decision: Decision, view: View) -> RenderableType:
+    chances = decision.steps.get("drawn_from", decision.probabilities)
+    rows = [(Action(kind), decision.expected_winnings[kind], chance) for kind, chance in chances.items()]
+    if len(decision.sizes) > 1:
+        rows[-1:] = [(Action("raise", int(s["to"])), s["expected_winnings"], s["probability"]) for s in decision.sizes]
+    elif decision.sizes:
+        rows[-1] = (Action("raise", int(decision.sizes[0]["to"])), *rows[-1][1:])
+    table = plain_table("", ">expected winnings", ">chance", "", "")
+    for action, winnings, chance in rows:
+        mark = "< drawn" if action == decision.action else ""
+        words = action_words(view.state, action)
+        table.add_row(words, f"{winnings:+.2f} big blinds", f"{chance:.0%}", bar(chance, 12, "green"), mark)
+    return indented(table)
+
+
+def _curve(steps: dict[str, Any], view: View) -> RenderableType:
+    curve, table = steps["curve"], plain_table("", "")
+    for kind, chances in curve.items():
+        if kind != "p_win":
+            table.add_row(view.state.verb(kind), Text(f"|{sparkline(chances)}|", "green"))
+    points, p_win = len(curve["p_win"]), steps["p_win_acted_on"]
+    table.add_row("", Text("0%" + "50%".center(points - 3) + "100%", "dim"))
+    table.add_row("", " " * (1 + round(p_win * (points - 1))) + f"^ {p_win:.0%}")
+    return indented(table)
+
+
+def _bluffing(decision: Decision) -> Text:
+    if not decision.bluffing:
+        return Text("Not bluffing.", "dim")
+    if "p_win_acted_on" in decision.steps:
+        return Text(
+            f"In bluffing mode: it plays as if its chance were {decision.steps['p_win_acted_on']:.0%}.", "yellow"
+        )
+    return Text("A bluff: it counts on a fold, not on having the best hand.", "yellow")

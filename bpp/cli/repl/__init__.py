@@ -1,0 +1,1 @@
+"""`bpp play`: the table in a terminal."""

@@ -1,0 +1,109 @@
+"""The table, as the player sees it. It is given only the player's own view, so it cannot give a card away."""
+
+from rich.console import Console
+from rich.rule import Rule
+from rich.text import Text
+
+from bpp.cards.hand_types import describe
+from bpp.cli.drawing import WIDTH, action_words, cards_text, position, round_title, signed
+from bpp.cli.output import printable
+from bpp.game.betting import Betting
+from bpp.game.showdown import Chips
+from bpp.game.view import View, last_round
+
+
+class Narrator:
+    """Tells one hand, picking up each time where it left off."""
+
+    def __init__(self, screen: Console, number: int, score: float | None, first: View) -> None:
+        self._screen, self._moves_told, self._round_told = screen, 0, -1
+        title = Text(f"Hand {number}: you are {_article(position(first.rules, first.seat))}", "bold")
+        if score is not None:
+            title += Text("   Score ", "not bold") + signed(score)
+        screen.print()
+        screen.print(Rule(title, align="left", style="dim"), width=min(WIDTH, screen.width))
+        self._tell_seats(first)
+
+    def tell(self, view: View) -> None:
+        """Whatever has happened since the last call."""
+        for move in view.state.moves[self._moves_told :]:
+            self._tell_round(view.at(move.before))
+            words = action_words(move.before, move.action, third_person=move.seat != view.seat)
+            self._screen.print(f"  {_who(view, move.seat)} {words}", style="dim" if move.seat == view.seat else "")
+        self._moves_told = len(view.state.moves)
+        self._tell_round(view)
+
+    def offer(self, view: View) -> None:
+        """The player's cards, the price and the legal actions."""
+        state, sizes = view.state, view.raise_range
+        line = Text("You hold ") + cards_text(view.hole)
+        if view.upcards:
+            line += Text(" under ") + cards_text(view.upcards[view.seat])
+        line += f" ({describe(_cards_of(view, view.seat))}). Pot {view.pot:,}"
+        line += f", {view.to_call:,} to call." if view.to_call else "."
+        if view.rules.stacks:
+            line += f" Stack {state.behind[view.seat]:,}."
+        choices = [
+            Text.assemble((f"[{a.kind[0]}]", "bold cyan"), " ", action_words(state, a)) for a in view.legal_actions
+        ]
+        if sizes and sizes[0] < sizes[1]:
+            choices.append(Text(f"or r {sizes[0]}..{sizes[1]}, half, pot, all-in", "dim"))
+        self._screen.print(line, Text("  ").join(choices), sep="\n")
+
+    def conclude(self, view: View, payoffs: tuple[Chips, ...]) -> None:
+        self.tell(view)
+        if view.state.is_showdown:
+            self._screen.print("Showdown", style="bold")
+            for seat in view.state.live:
+                shows = f"  {_who(view, seat)} show{'s' * (seat != view.seat)} "
+                self._screen.print(Text(shows) + cards_text(view.shown[seat]) + f": {describe(_cards_of(view, seat))}")
+        net = float(payoffs[view.seat])
+        others = [
+            f"{_who(view, s)} wins {float(won):,.0f}. " for s, won in enumerate(payoffs) if won > 0 and s != view.seat
+        ]
+        own = f"You win {net:,.0f}." if net > 0 else f"You lose {-net:,.0f}." if net < 0 else ""
+        if view.rules.seats == 2 and own:
+            others = []
+        style = "bold green" if net > 0 else "bold red" if net < 0 else "bold"
+        self._screen.print("".join(others) + (own or ("" if others else "The pot is split.")), style=style)
+
+    def _tell_seats(self, view: View) -> None:
+        rules, posted = view.rules, Betting.start(view.rules).spent
+        if rules.seats == 2 and not rules.stacks:
+            posts = [f"{_who(view, s)} post{'s' * (s != view.seat)} {chips}" for s, chips in enumerate(posted) if chips]
+            self._screen.print(f"  {', '.join(posts[::-1])}".replace(", You", ", you"), style="dim")
+            return
+        width = max(len(_who(view, seat)) for seat in range(rules.seats))
+        for seat in range(rules.seats):
+            line = f"  {_who(view, seat):{width}}  {position(rules, seat):20}"
+            line += (f"{rules.stacks[seat]:>9,}" if rules.stacks else "") + f"  posts {posted[seat]:,}" * (
+                posted[seat] > 0
+            )
+            self._screen.print(line.rstrip(), style="" if seat == view.seat else "dim")
+
+    def _tell_round(self, view: View) -> None:
+        if view.round == self._round_told:
+            return
+        self._round_told, state = view.round, view.state
+        line = Text(f"{round_title(view.rules, view.round).capitalize():9}", "bold")
+        if view.board:
+            line += cards_text(view.board) + Text(f"   pot {state.pot - sum(state.bets):,}", "not bold dim")
+        self._screen.print(line)
+        for seat, cards in enumerate(view.upcards):
+            if last_round(state, seat) == view.round:
+                self._screen.print(
+                    Text(f"  {_who(view, seat)} ha{'ve' if seat == view.seat else 's'} ") + cards_text(cards) + " up"
+                )
+
+
+def _who(view: View, seat: int) -> str:
+    return "You" if seat == view.seat else printable(view.players[seat])
+
+
+def _article(place: str) -> str:
+    return f"in {place}" if place.startswith(("seat", "middle")) else place if "gun" in place else f"the {place}"
+
+
+def _cards_of(view: View, seat: int) -> tuple[int, ...]:
+    hole = view.hole if seat == view.seat else view.shown[seat]
+    return hole + view.board + (view.upcards[seat] if view.upcards else ())
