@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
 
+from bpp.base.errors import UsageError
 from bpp.cli.output import progress, warn
 
 if TYPE_CHECKING:
@@ -36,6 +37,11 @@ def reading_counts(hands: "Hands") -> dict[str, Any]:
     """The keys that every command that reads logs has in its JSON."""
     skipped = [skip._asdict() for skip in hands.skipped]
     return {"hands_read": hands.hands_read, "hands_skipped": len(skipped), "skipped": skipped}
+
+
+def refuse_to_overwrite(out: Path, paths: Sequence[Path]) -> None:
+    if out.exists() and any(path.exists() and out.samefile(path) for path in paths):
+        raise UsageError(f"{out} is one of the logs to read, and writing would replace it: name a new file")
 
 
 def _report(hands: "Hands") -> None:

@@ -39,6 +39,21 @@ def table_rules(
     hand_cap: int | None = None,
 ) -> Rules:
     """Hold'em at a real table. `bets` are the small and the big bet, or outside limit the big blind twice."""
+    rules = _without_stacks(structure, bets, blinds, first, antes, dead, least_call, hand_cap)
+    return rules.with_stacks(stacks) if stacks and min(stacks) < UNLIMITED else rules
+
+
+@lru_cache(maxsize=1024)
+def _without_stacks(
+    structure: Structure,
+    bets: tuple[int, int],
+    blinds: tuple[int, ...],
+    first: int,
+    antes: tuple[int, ...],
+    dead: tuple[int, ...],
+    least_call: int,
+    hand_cap: int | None,
+) -> Rules:
     small, big = bets
     return Rules(
         structure=structure,
@@ -46,7 +61,6 @@ def table_rules(
         blinds=blinds,
         antes=antes if any(antes) else (),
         dead=dead if any(dead) else (),
-        stacks=stacks if stacks and min(stacks) < UNLIMITED else (),
         bet_sizes=(small, small, big, big),
         caps=USUAL_CAPS if structure == "limit" else NO_CAPS,
         first_to_act=(first, 0, 0, 0),

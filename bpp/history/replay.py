@@ -46,12 +46,13 @@ def replay(
 
 def _in_order(rules: Rules, steps: Sequence[Step]) -> Betting | None:
     """The quick way, which suits nearly every hand."""
-    state = Betting.start(rules)
+    recurs = len({*rules.stacks}) < 2  # real stacks are never the same again, so their states are not worth keeping
+    state = Betting.start(rules, recurs)
     try:
         for round_, seat, action, paid in steps:
             if state.actor != seat or (state.round != round_ and round_ is not None):
                 return state if action is CHECK_DOWN and state.actor is None else None
-            state = state.after(action)
+            state = state.after(action, recurs and (rules.structure == "limit" or not state.round))
             if paid is not None and paid != state.last.paid:  # type: ignore[union-attr]
                 return None
     except IllegalActionError:
@@ -62,7 +63,7 @@ def _in_order(rules: Rules, steps: Sequence[Step]) -> Betting | None:
 class _CarefulReplay:
     def __init__(self, rules: Rules, players: Sequence[str], leeway: Leeway, upcards: Sequence[Cards]) -> None:
         self._rules, self._players, self._leeway, self._upcards = rules, players, leeway, upcards
-        self._state = with_opener(Betting.start(rules), upcards)
+        self._state = with_opener(Betting.start(rules, bool(upcards)), upcards)
         self._gone: set[int] = set()  # seats that fold when their turn comes
         self._played = 0
         self._forced: list[str] = []
@@ -140,7 +141,7 @@ class _CarefulReplay:
     def _play(self, action: Action) -> None:
         state = self._state
         try:
-            self._state = with_opener(state.after(action), self._upcards)
+            self._state = with_opener(state.after(action, bool(self._upcards)), self._upcards)
         except IllegalActionError as error:
             if looser := self._looser(action):
                 raise _TooStrictError(looser) from None

@@ -163,7 +163,7 @@ class _Unpacker:
             yield from self._tar_members(name, stream, depth)
 
     def _tar_members(self, name: str, stream: _Stream, depth: int) -> Iterator[Text | Skip]:
-        with tarfile.open(fileobj=stream, mode="r|") as archive:  # type: ignore[call-overload]
+        with tarfile.open(fileobj=stream, mode="r|") as archive:
             for member in archive:
                 if member.isreg() and not member.issparse() and not _is_hidden(member.name):
                     yield from self._inside(f"{name}/{member.name}", archive.extractfile(member), depth)

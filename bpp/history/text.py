@@ -100,6 +100,7 @@ def _decoded(read: Callable[[int], bytes]) -> Iterator[str]:
     """Pieces of text, none of which ends between a carriage return and its line feed."""
     first = read(_CHUNK)
     chunks = chain([first], iter(lambda: read(_CHUNK), b""))
+    pieces: Iterator[str]
     if encoding := _wide_encoding(first):
         pieces = codecs.iterdecode(chunks, encoding, errors="replace")
     else:

@@ -42,5 +42,5 @@ def explain(text: Text) -> Iterator[Skip]:
             reason = f"{site} hand histories are not supported ({_READ})"
             yield from (Skip(text.name, at, reason) for at, line in enumerate(text.lines(), 1) if start.match(line))
             return
-    reason = next((reason for sign, reason in _OTHER_FILES.items() if re.search(sign, text.head)), None)
-    yield Skip(text.name, 1, reason or f"this is no hand history that bpp knows ({_READ})")
+    known = next((reason for sign, reason in _OTHER_FILES.items() if re.search(sign, text.head)), None)
+    yield Skip(text.name, 1, known or f"this is no hand history that bpp knows ({_READ})")

@@ -22,7 +22,9 @@ STANDARD = {
     "straddle": replace(holdem("no-limit", 4, 1, 2), blinds=(1, 2, 4, 0), first_to_act=(3, 0, 0, 0), hand_cap=60),
 }
 UNUSUAL = {
-    "rlcard": replace(holdem("limit", 3, 1, 2), turn_order="continuing", free_fold=True, caps=(4, 4, 4, 4)),
+    "rlcard": replace(
+        holdem("limit", 3, 1, 2), turn_order="continuing", free_fold=True, extra_turns=True, caps=(4, 4, 4, 4)
+    ),
     "dealer": replace(load_game("nolimit-holdem", seats=4), reopening="any-raise", odd_chips="split"),
     "short-blind": replace(holdem("no-limit", 3, 5, 10), stacks=(300, 7, 100), least_call=10, any_raise_size=True),
 }

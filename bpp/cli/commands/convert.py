@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from bpp.base.errors import UnsupportedError, UsageError
-from bpp.cli.logs import LogPaths, reading_counts, reading_logs
+from bpp.cli.logs import LogPaths, reading_counts, reading_logs, refuse_to_overwrite
 from bpp.cli.options import Json
 from bpp.cli.output import console, print_json, printable, warn
 
@@ -23,8 +23,7 @@ def command(
 
     if out.is_dir():
         raise UsageError(f"{out} is a folder: give --out the name of a file, such as hands.phhs")
-    if out.exists() and any(path.exists() and out.samefile(path) for path in paths):
-        raise UsageError(f"{out} is one of the files to read, and whatever is skipped would be lost: name a new file")
+    refuse_to_overwrite(out, paths)
     with hand_writer(out) as log:
         with reading_logs(paths, "Converting") as hands:
             for hand in hands:

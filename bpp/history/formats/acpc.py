@@ -36,8 +36,8 @@ _ALL_IN = re.compile(r"r(\d{1,9})[cf]+/+:")
 _SIZED_RAISE = re.compile(r"^STATE:\d+:[a-z/]*r\d", re.I | re.M)
 _PLAIN_RAISE = re.compile(r"^STATE:\d+:[a-z/]*r[a-z]", re.I | re.M)
 
-_HOLES = {CARD_NAMES[one] + CARD_NAMES[two]: (one, two) for one, two in permutations(range(52), 2)}
-_MASKS = {cards: CARD_MASKS[cards[0]] | CARD_MASKS[cards[1]] for cards in _HOLES.values()}
+_HOLES: dict[str, Cards] = {CARD_NAMES[one] + CARD_NAMES[two]: (one, two) for one, two in permutations(range(52), 2)}
+_MASKS: dict[Cards, int] = {cards: CARD_MASKS[cards[0]] | CARD_MASKS[cards[1]] for cards in _HOLES.values()}
 
 Outcome = tuple[tuple[bool, ...], tuple[Chips, ...]]
 
@@ -186,7 +186,7 @@ class _Match:
             self._states, self._outcomes = {}, {}
         if seats not in self._rules:
             self._rules[seats] = self._rules_for(seats)
-        state = parse_betting(self._rules[seats], betting)
+        state = parse_betting(self._rules[seats], betting, remember=self._limit)
         if not state.is_over:
             raise NotationError(f"the hand is cut short: the betting {betting[:80]!r} is not over")
         self._states[seats, betting] = state

@@ -143,7 +143,7 @@ class Gatherer:
             if (stakes := limit_blinds(steps, put_in, all_in, posted)) in (None, self._blinds):
                 raise
             with suppress(BppError):
-                return self._replayed(row, parts, steps, stakes, {})  # type: ignore[arg-type]
+                return self._replayed(row, parts, steps, stakes, {})
             raise
 
     def _replayed(

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
+from bpp.base.errors import IllegalActionError
 from bpp.cards.notation import format_cards
+from bpp.game.betting import Betting
 from bpp.game.hand import Hand
 from bpp.game.rules import UNLIMITED, Rules
 from bpp.game.showdown import uncalled
@@ -179,8 +182,21 @@ def _oddities(hand: Hand) -> Iterator[str]:
     if table.variant == "NT" and rules.structure != "no-limit":
         yield f"PHH has no such {rules.structure} hold'em; other programs will see no-limit"
     short_blind = rules.least_call > max(map(min, rules.blinds, rules.stacks or rules.blinds))
-    order = rules.turn_order != "fixed" or rules.first_to_act != phh_rules(table).first_to_act
-    if order or short_blind or rules.any_raise_size:
+    order = rules.turn_order != "fixed" or rules.extra_turns or rules.first_to_act != phh_rules(table).first_to_act
+    if order or short_blind or rules.any_raise_size or _reopened_by_the_dealer(hand):
         yield "PHH has no field for these house rules; other programs may replay them wrongly"
     if "result" in hand.info:
         yield f"PHH cannot explain this result ({hand.info['result']}); other programs will work out another"
+
+
+def _reopened_by_the_dealer(hand: Hand) -> bool:
+    """Whether the hand has a raise that only ACPC's rules allow, after an all-in."""
+    if hand.rules.reopening == "full-raise" or all(hand.state.behind):
+        return False
+    state = Betting.start(replace(hand.rules, reopening="full-raise"), remember=False)
+    try:
+        for move in hand.state.moves:
+            state = state.after(move.action, remember=False)
+    except IllegalActionError:
+        return True
+    return False

@@ -1,0 +1,50 @@
+"""`bpp review`."""
+
+from collections import Counter
+from typing import Annotated
+
+from typer import Option
+
+from bpp.base.errors import UnsupportedError
+from bpp.cli.logs import LogPaths, reading_counts, reading_logs
+from bpp.cli.options import AgentName, Json, Opponent, Seed
+from bpp.cli.output import console, print_json, warn
+
+
+def command(
+    paths: LogPaths,
+    player: Annotated[str, Option("--player", metavar="NAME", help="Whose decisions to review.", show_default=False)],
+    agent: AgentName = "bpp",
+    opponent: Opponent = None,
+    top: Annotated[int, Option("--top", min=1, metavar="N", help="How many decisions to list.")] = 5,
+    hands: Annotated[
+        int | None, Option("--hands", min=1, metavar="N", help="Stop after this many of the player's hands.")
+    ] = None,
+    brief: Annotated[bool, Option("--brief", help="Leave out the agent's reasons.")] = False,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """List the decisions of one player that the agent thinks cost most, from what that player could see."""
+    from bpp.agents.registry import load_agent
+    from bpp.arena.review import Review
+    from bpp.cli import review_report
+    from bpp.history.names import no_such_player
+
+    review = Review(load_agent(agent, seed=seed or 0, opponent=opponent), player, top)
+    names: Counter[str] = Counter()
+    with reading_logs(paths, "Reviewing") as logs:
+        for hand in logs:
+            names.update(() if review.hands else hand.players)
+            review.add(hand, logs.file)
+            if review.hands == hands:
+                break
+        if not review.hands:
+            raise no_such_player(player, [name for name, _ in names.most_common()])
+    if not review.hands_reviewed:
+        raise UnsupportedError(f"no hand of {player!r} can be reviewed: {review.not_reviewed.most_common(1)[0][0]}")
+    for reason, count in review.not_reviewed.most_common():
+        warn(f"Not reviewed, {count:,} hand{'s' * (count != 1)}: {reason}")
+    if json:
+        print_json(reading_counts(logs) | review_report.to_dict(review))
+    else:
+        console().print(review_report.render(review, player, agent, reasons=not brief))

@@ -1,0 +1,95 @@
+"""A review on the screen and as JSON."""
+
+from itertools import groupby
+from pathlib import PurePath
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.rule import Rule
+from rich.text import Text
+
+from bpp.arena.review import Finding, Review, winnings_of
+from bpp.cards.notation import format_cards
+from bpp.cli.drawing import action_words, cards_text, position, round_title
+from bpp.cli.explaining import render_decision
+from bpp.cli.output import heading, indented, plain_table, printable
+from bpp.game.view import View
+
+
+def to_dict(review: Review) -> dict[str, Any]:
+    return {
+        "hands_reviewed": review.hands_reviewed,
+        "decisions_reviewed": review.decisions.total(),
+        "cost_by_round": dict(review.costs),
+        "decisions": [_finding_as_dict(finding) for finding in review.findings],
+    }
+
+
+def _finding_as_dict(finding: Finding) -> dict[str, Any]:
+    view, decision = finding.view, finding.decision
+    return {
+        "file": finding.file,
+        "hand": finding.hand.id,
+        "seat": view.seat,
+        "hole": format_cards(view.hole),
+        "board": format_cards(view.board),
+        "upcards": [format_cards(cards) for cards in view.upcards],
+        "betting": view.betting,
+        "played": finding.played.kind,
+        "played_to": finding.played.to,
+        "alternative": finding.alternative.kind,
+        "alternative_to": finding.alternative.to,
+        "cost": finding.cost,
+        **{key: getattr(decision, key) for key in ("p_win", "probabilities", "expected_winnings", "beliefs", "sizes")},
+    }
+
+
+def render(review: Review, player: str, agent: str, *, reasons: bool) -> RenderableType:
+    title = f"{player}: {review.decisions.total():,} decisions in {review.hands_reviewed:,} hands, as {agent} sees them"
+    table = plain_table("round", ">decisions", ">big blinds lost", ">for each")
+    for street, count in review.decisions.items():
+        table.add_row(street, f"{count:,}", f"{review.costs[street]:,.1f}", f"{review.costs[street] / count:.2f}")
+    parts: list[RenderableType] = [heading(printable(title)), indented(table)]
+    for place, finding in enumerate(review.findings, 1):
+        parts += ["", *_finding(place, finding, reasons)]
+    if not review.findings:
+        parts += ["", Text("The agent finds nothing to improve.")]
+    return Group(*parts)
+
+
+def _finding(place: int, finding: Finding, reasons: bool) -> list[RenderableType]:
+    view, hand, decision = finding.view, finding.hand, finding.decision
+    where = f"hand {hand.id} of " * bool(hand.id) + PurePath(finding.file).name
+    unit = "" if hand.unit == 1 else f" A chip is {hand.unit} {hand.info.get('currency', '')}".rstrip() + "."
+    choices = plain_table("", "", ">", "")
+    choices.add_row("Played", action_words(view.state, finding.played), f"{finding.played_winnings:+.2f}", "big blinds")
+    better = winnings_of(decision, finding.alternative)
+    choices.add_row("Better", action_words(view.state, finding.alternative), f"{better:+.2f}", "big blinds")
+    parts: list[RenderableType] = [
+        Rule(heading(f"{place}. Cost {finding.cost:.2f} big blinds"), align="left", style="dim"),
+        Text(printable(f"{where[0].upper()}{where[1:]}.{unit}" if hand.id else f"{where}.{unit}"), "dim"),
+        Text.assemble("Holding ", cards_text(view.hole), f" ({position(view.rules, view.seat)})"),
+        indented(_story(view)),
+        Text(f"Pot {view.pot:,}, {view.to_call:,} to call, {decision.p_win:.0%} to win"),
+        indented(choices),
+    ]
+    rival = printable(view.players[view.opponents[0]])
+    return [*parts, "", render_decision(decision, view, rival)] if reasons else parts
+
+
+def _story(view: View) -> RenderableType:
+    """The hand up to the decision, a row for each round."""
+    rules, table = view.rules, plain_table("", "", "")
+    by_round = {street: list(moves) for street, moves in groupby(view.state.moves, lambda move: move.before.round)}
+    for street in range(view.round + 1):
+        dealt = rules.board_by_round[street]
+        told = [
+            f"{printable(view.players[move.seat])} {action_words(move.before, move.action, third_person=True)}"
+            for move in by_round.get(street, ())
+        ]
+        cards = cards_text(view.board[dealt - rules.board_cards[street] : dealt])
+        table.add_row(round_title(rules, street), cards, Text(", ".join(told)))
+    for seat in view.state.live if view.upcards else ():
+        table.add_row("showing", cards_text(view.upcards[seat]), Text(printable(view.players[seat])))
+    table.columns[0].no_wrap = table.columns[1].no_wrap = True
+    return table

@@ -1,0 +1,104 @@
+"""What one hand shows of each player's habits: for every statistic, its events and its chances."""
+
+from functools import lru_cache
+
+from bpp.base.jit import kernel
+from bpp.cards.evaluator import CARD_MASK, rank_of_mask
+from bpp.cards.notation import mask_of
+from bpp.game.betting import Betting, Move
+from bpp.game.hand import Hand
+
+WEAK = 0.5  # a bet with a hand that beats less than this share of the others is a bluff
+STRONG = 0.9  # a check or call with a hand that beats this share is a trap
+
+HOLDEM_FOLDS = tuple(f"fold_to_bet_{name}" for name in ("preflop", "flop", "turn", "river"))
+STUD_FOLDS = tuple(f"fold_to_bet_{name}_street" for name in ("second", "third", "fourth", "fifth"))
+BETTING_RATES = ("vpip", "pfr", "aggression", *HOLDEM_FOLDS, *STUD_FOLDS, "showdowns_reached")
+CARD_RATES = ("showdowns_won", "bluffing", "trapping", "cards_known")
+
+Counts = tuple[int, ...]  # events and chances in turn, for each of a list of rates
+
+_VPIP, _PFR, _AGGRESSION, _FOLDS, _REACHED = 0, 2, 4, 6, 2 * len(BETTING_RATES) - 2
+
+
+def chosen_moves(hand: Hand) -> tuple[Move, ...]:
+    if "forced" not in hand.info:
+        return hand.state.moves
+    forced = hand.forced
+    return tuple([move for place, move in enumerate(hand.state.moves) if place not in forced])
+
+
+def betting_counts(state: Betting, moves: tuple[Move, ...]) -> tuple[Counts, ...]:
+    """By seat, the counts of `BETTING_RATES`."""
+    counts = [[0] * (_REACHED + 2) for _ in state.folded]
+    folds = _FOLDS + 8 * (not state.rules.is_holdem)
+    for before, seat, (kind, _), paid in moves:
+        own = counts[seat]
+        if before.round == 0:
+            own[_VPIP + 1] = own[_PFR + 1] = 1
+            own[_VPIP] |= paid > 0
+            own[_PFR] |= kind == "raise"
+        else:
+            own[_REACHED + 1] = 1
+            if kind != "call" or paid:
+                own[_AGGRESSION] += kind == "raise"
+                own[_AGGRESSION + 1] += 1
+        if before.raises and before.to_call:
+            own[folds + 2 * min(before.round, 3)] += kind == "fold"
+            own[folds + 2 * min(before.round, 3) + 1] += 1
+    if state.round:
+        for seat in state.live:
+            counts[seat][_REACHED:] = int(state.is_showdown), 1
+    return tuple([_shared(tuple(own)) for own in counts])
+
+
+def card_counts(hand: Hand, moves: tuple[Move, ...], returned: tuple[int, ...]) -> list[Counts]:
+    """By seat, the counts of `CARD_RATES`, given the uncalled bets."""
+    state, counts = hand.state, [[0] * (2 * len(CARD_RATES)) for _ in hand.players]
+    if state.is_showdown and hand.info.get("result") != "unknown":
+        for seat in state.live:
+            counts[seat][:2] = int(hand.payoffs[seat] + state.spent[seat] > returned[seat]), 1
+    strengths: dict[tuple[int, int], float] = {}
+    for before, seat, (kind, _), _ in moves:
+        if before.round == 0:
+            continue
+        own, known = counts[seat], len(hand.holes[seat]) == state.rules.hole_cards
+        own[6:] = int(known), 1
+        if known:
+            if (strength := strengths.get((seat, before.round))) is None:
+                strength = strengths[seat, before.round] = strength_of(hand, before, seat)
+            if kind == "raise":
+                own[2], own[3] = own[2] + (strength < WEAK), own[3] + 1
+            if strength >= STRONG and (kind == "raise" or before.raise_range):
+                own[4], own[5] = own[4] + (kind == "call"), own[5] + 1
+    return [_shared(tuple(own)) for own in counts]
+
+
+@lru_cache(maxsize=4096)
+def _shared(counts: Counts) -> Counts:
+    """One copy of each, since thousands of players keep them."""
+    return counts
+
+
+def strength_of(hand: Hand, state: Betting, seat: int) -> float:
+    """The share of hidden cards that `seat` beats at `state`, ties half. In stud, with the best rival's upcards."""
+    rules = state.rules
+    rival = seen = own = mask_of(hand.board[: rules.board_by_round[state.round]])
+    if hand.upcards:
+        showing = [mask_of(cards[: rules.upcards_by_round[state.round]]) for cards in hand.upcards]
+        rival |= min((showing[other] for other in state.live if other != seat), key=rank_of_mask)
+        own, seen = own | showing[seat], seen | sum(showing)
+    hole = mask_of(hand.holes[seat])
+    return _share_beaten(own | hole, rival, seen | hole, rules.hole_cards)
+
+
+@kernel
+def _share_beaten(own: int, rival: int, seen: int, hidden: int) -> float:
+    rank, halves, hands = rank_of_mask(own), 0, 0
+    for first in range(52):
+        for second in range(first + 1, 52) if hidden == 2 else range(first, first + 1):
+            cards = CARD_MASK[first] | CARD_MASK[second]
+            if not cards & seen:
+                theirs = rank_of_mask(rival | cards)
+                halves, hands = halves + (rank < theirs) + (rank <= theirs), hands + 2
+    return halves / hands
