@@ -6,6 +6,7 @@ python benchmarks/adapters.py import      # the time that `import bpp` takes
 """
 
 import argparse
+import gc
 import subprocess
 import sys
 import warnings
@@ -78,6 +79,8 @@ class Stopwatch:
 def measure(variant, agent, hands, seed):
     totals, seconds = np.zeros(4, int), np.zeros(2)
     VARIANTS[variant](Spy(agent), 20, seed)  # compiles and loads
+    gc.collect()
+    gc.freeze()  # or a sweep through every imported module falls on whoever happens to set it off
     for start in range(0, hands, BATCH):
         spy, stopwatch = Spy(agent), Stopwatch()
         with ExitStack() as patches:

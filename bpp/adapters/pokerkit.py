@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from math import inf
 from typing import Any
@@ -35,17 +34,30 @@ def rules_of(state: Any) -> Rules:
     if reason := _why_unplayable(state):
         raise UnsupportedError(f"bpp plays Texas hold'em in PokerKit, and this game {reason}")
     order = slice(None, None, -1 if state.player_count == 2 else 1)  # heads-up, the first player posts the second
-    return _rules(
+    blinds, antes = _chips(state.blinds_or_straddles[order]), _chips(state.antes[order])
+    stacks = _chips(state.starting_stacks)
+    rules = _rules(
         _STRUCTURES[state.betting_structure],
-        _chips(state.blinds_or_straddles[order]),
-        _chips(state.antes[order]),
-        _chips(state.starting_stacks),
+        blinds,
+        antes,
         _chips([street.min_completion_betting_or_raising_amount for street in state.streets]),
         tuple([street.max_completion_betting_or_raising_count for street in state.streets]),
+        opener=_opener(blinds, antes, stacks),
         trims_antes=state.ante_trimming_status,
         free_fold=state.mode != pokerkit.Mode.TOURNAMENT,
         whole_chips=isinstance(state.starting_stacks[0], int) or state.starting_stacks[0] == inf,
     )
+    # Stacks that cannot run out are no part of the game, which then stays the same while they carry over.
+    return rules if min(stacks) >= _largest_loss(rules) else rules.with_stacks(stacks)
+
+
+def _opener(blinds: tuple[int, ...], antes: tuple[int, ...], stacks: tuple[int, ...]) -> int:
+    """The seat after the largest blind that was really posted. A negative blind is a newcomer's post."""
+    posted = [
+        (min(abs(blind), max(stack - ante, 0)) * (1 if blind > 0 else -1) if blind else 0, seat)
+        for seat, (blind, ante, stack) in enumerate(zip(blinds, antes, stacks, strict=True))
+    ]
+    return (max(posted)[1] + 1) % len(blinds)
 
 
 def _why_unplayable(state: Any) -> str | None:
@@ -80,32 +92,26 @@ def _rules(
     structure: Structure,
     blinds: tuple[int, ...],
     antes: tuple[int, ...],
-    stacks: tuple[int, ...],
     bet_sizes: tuple[int, ...],
     caps: tuple[int | None, ...],
     *,
+    opener: int,
     trims_antes: bool,
     free_fold: bool,
     whole_chips: bool,
 ) -> Rules:
-    # The seat after the largest blind that was really posted opens. A negative blind is a newcomer's post.
-    posted = [min(abs(blind), max(stack - ante, 0)) for blind, stack, ante in zip(blinds, stacks, antes, strict=True)]
-    largest = max(range(len(blinds)), key=lambda seat: (posted[seat] if blinds[seat] > 0 else -posted[seat], seat))
-    rules = Rules(
+    return Rules(
         structure=structure,
         big_blind=max(*blinds[:2], 0) or bet_sizes[0],
         blinds=tuple(map(abs, blinds)),
         antes=antes if trims_antes and any(antes) else (),
         dead=antes if not trims_antes and any(antes) else (),
-        stacks=stacks,
         bet_sizes=bet_sizes,
         caps=caps,
-        first_to_act=((largest + 1) % len(blinds), 0, 0, 0),
+        first_to_act=(opener, 0, 0, 0),
         free_fold=free_fold,
         odd_chips="first" if whole_chips else "split",
     )
-    # Stacks that cannot run out are no part of the game, which then stays the same while they carry over.
-    return replace(rules, stacks=()) if min(stacks) >= _largest_loss(rules) else rules
 
 
 def _largest_loss(rules: Rules) -> int:

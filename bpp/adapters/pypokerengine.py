@@ -1,6 +1,5 @@
 """PyPokerEngine, which plays no-limit hold'em with stacks that carry over. Its "round" is our hand."""
 
-from collections import deque
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -23,15 +22,13 @@ _CHOICES = ("FOLD", "CALL", "RAISE")
 
 
 @lru_cache(maxsize=16)
-def _rules(stacks: tuple[int, ...], small_blind: int, ante: int) -> Rules:
+def _rules(seats: int, small_blind: int, ante: int) -> Rules:
     """Seat 0 is the small blind even heads-up, where the big blind has the button."""
-    seats = len(stacks)
     return Rules(
         structure="no-limit",
         big_blind=2 * small_blind,
         blinds=(small_blind, 2 * small_blind, *[0] * (seats - 2)),
         antes=(ante,) * seats if ante else (),
-        stacks=stacks,
         bet_sizes=(2 * small_blind,) * 4,
         caps=(None,) * 4,
         first_to_act=(2 % seats, 0, 0, 0),
@@ -64,30 +61,28 @@ class _Table(NamedTuple):
         ring = [index for index in ring if seats[index]["state"] != "folded" or seats[index]["uuid"] in paid]
         uuids = tuple([seats[index]["uuid"] for index in ring])
         stacks = tuple([int(seats[index]["stack"] + paid.get(seats[index]["uuid"], 0)) for index in ring])
-        rules = _rules(stacks, round_state["small_blind_amount"], ante)
+        rules = _rules(len(ring), round_state["small_blind_amount"], ante).with_stacks(stacks)
         return cls(rules, uuids, tuple([ids[index] for index in ring]))
 
     def view(self, round_state: Message, uuid: str, hole: list[str]) -> View:
         state, histories = Betting.start(self.rules), round_state["action_histories"]
         current = _STREETS.index(round_state["street"]) if round_state["street"] in _STREETS else len(_STREETS)
         for index, street in enumerate(_STREETS[: current + 1]):
-            state = self._replay(state, index, histories.get(street, ()), is_over=index < current)
+            if state.round == index and not state.is_over:
+                state = self._replay(state, histories.get(street, ()), is_over=index < current)
         board = _cards(round_state["community_card"])
         return seat_view(state, self.uuids.index(uuid), _cards(hole), board, players=self.players)
 
-    def _replay(self, state: Betting, street: int, entries: list[Message], *, is_over: bool) -> Betting:
-        """The engine says whose entry is next, since PyPokerEngine also asks a player whose blind was all in."""
-        unplayed: dict[str, deque[Message]] = {uuid: deque() for uuid in self.uuids}
+    def _replay(self, state: Betting, entries: list[Message], *, is_over: bool) -> Betting:
+        """One street. PyPokerEngine also asks a player who is all in on a blind, and such an entry is passed over."""
+        street = state.round
         for entry in entries:
-            if entry["action"] in _CHOICES:
-                unplayed[entry["uuid"]].append(entry)
-        while state.actor is not None and state.round == street:
-            if own := unplayed[self.uuids[state.actor]]:
-                state = state.after(_action(state, own.popleft()))
-            elif is_over and not state.to_call:  # with antes, the big blind gets no option
-                state = state.after(CALL)
-            else:
-                break
+            if entry["action"] in _CHOICES and state.actor is not None and entry["uuid"] == self.uuids[state.actor]:
+                state = state.after(_action(state, entry))
+                if state.round != street:
+                    break
+        while is_over and state.round == street and not state.is_over and not state.to_call:
+            state = state.after(CALL)  # with antes, the big blind gets no option
         return state
 
 
@@ -136,7 +131,7 @@ class PyPokerEnginePlayer(BasePokerPlayer):
     def receive_game_start_message(self, game_info: Message) -> None:
         rule = game_info["rule"]
         stacks = (rule["initial_stack"],) * game_info["player_num"]
-        self._guest.accept(_rules(stacks, rule["small_blind_amount"], rule["ante"]))
+        self._guest.accept(_rules(len(stacks), rule["small_blind_amount"], rule["ante"]).with_stacks(stacks))
 
     def receive_round_start_message(self, round_count: int, hole_card: list[str], seats: list[Message]) -> None:
         self._hole, self._table = hole_card, None
