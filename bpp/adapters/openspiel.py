@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bpp.adapters.acpc.protocol import continued, round_is_full
+from bpp.adapters.acpc.protocol import continued, require_holdem, round_is_full
 from bpp.adapters.extras import needs_extra
 from bpp.adapters.guest import Guest, checked_players, nearest_raise, seat_view, without_raise
 from bpp.base.errors import RulesError, UnsupportedError, UsageError
@@ -48,9 +48,11 @@ def rules_of(game: Any) -> Rules:
     keys = _GAMEDEF_KEYS if limit else (*_GAMEDEF_KEYS, "stack")  # limit games ignore their stacks
     lines = [f"{key} = {settings[key]}" for key in keys if settings.get(key, "") != ""]
     try:
-        return parse_gamedef("\n".join([settings["betting"], *lines]))
+        rules = parse_gamedef("\n".join([settings["betting"], *lines]))
     except RulesError as error:
         raise UnsupportedError(f"bpp cannot play this universal_poker: {error}. {advice}") from None
+    require_holdem(rules)
+    return rules
 
 
 class _Table:

@@ -110,6 +110,7 @@ def test_given_ids_follow_the_seats():
         ("universal_poker", "this is not hold'em"),
         (pyspiel.hulh_game_string("fullgame"), "id of a fold"),
         (pyspiel.hunl_game_string("fcpa")[:-1] + ",potSize=500)", "subgame"),
+        (pyspiel.hunl_game_string("fcpa").replace("20000 20000", "20000 100"), "larger stacks"),
     ],
 )
 def test_other_games_are_refused_with_the_reason(game, reason):

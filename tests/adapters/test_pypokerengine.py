@@ -36,6 +36,15 @@ def test_a_short_raise_is_followed_and_the_small_blind_opens_every_round():
     assert (hand.betting, hand.seat, hand.shown) == ("r15c/r25c/cc/cc", 1, ())
 
 
+def test_an_all_in_for_less_than_a_call_is_a_call_though_declared_as_a_raise():
+    class Shover:
+        def act(self, view):
+            return Action("raise", view.raise_range[1])
+
+    spy = play(Spy(Shover()), Scripted(("fold", 0), ("raise", 95)), hands=2)  # the fold costs it 5
+    assert (spy.hands[1].betting, spy.hands[1].state.spent) == ("r105c///", (105, 95))
+
+
 def test_a_wrong_amount_is_the_fold_that_it_was_played_as():
     (hand,) = play(Spy(), Scripted(("call", 5))).hands
     assert (hand.betting, hand.board, hand.payoff) == ("f", (), 5)

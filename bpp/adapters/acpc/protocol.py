@@ -179,3 +179,6 @@ def require_holdem(rules: Rules) -> None:
         raise UnsupportedError("the ACPC protocol carries limit and no-limit hold'em only")
     if any(rules.antes) or any(rules.dead) or rules.turn_order != "fixed" or rules.free_fold or rules.hand_cap:
         raise UnsupportedError("an ACPC game has no antes, no free folds, no cap on a hand and a fixed turn order")
+    deep = [seat for seat, stack in enumerate(rules.stacks) if stack > max(rules.blinds)]
+    if len(deep) == 1 and rules.blinds[deep[0]] == max(rules.blinds):  # the dealer gives it a turn with no choice
+        raise UnsupportedError("the big blind alone puts every other player all in: give them larger stacks")
