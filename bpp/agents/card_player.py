@@ -1,5 +1,6 @@
 """What `rules` and `odds` share: the cards give one number, and the betting says what to do with it."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -88,15 +89,15 @@ class CardPlayer:
     def policy_table(self, states: tuple[Betting, ...], board: Cards) -> tuple[np.ndarray, np.ndarray]:
         known, table = self._tables.get(len(board), (None, None))
         if known is not states or table is None:
-            table = np.stack([_by_kind(type(self), Spot.of(state)) for state in states])[None]
+            table = np.stack([_by_kind(self.leanings, Spot.of(state)) for state in states])[None]
             self._tables[len(board)] = states, table
         return (self.worth(View(states[0], 0, (), board, ()), None) * STEPS).astype(np.intp), table
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _by_kind(player: type[CardPlayer], spot: Spot) -> np.ndarray:
+def _by_kind(leanings: Callable[[Spot], tuple[np.ndarray, np.ndarray]], spot: Spot) -> np.ndarray:
     """[step, fold | call | raise], and a last row of zeros for holdings that cannot be."""
-    folding, raising = player.leanings(spot)
+    folding, raising = leanings(spot)
     table = np.zeros((STEPS + 2, 3))
     table[:-1, 0] = folding * bool(spot.to_call)
     table[:-1, 2] = (1 - table[:-1, 0]) * raising * spot.may_raise
@@ -116,7 +117,10 @@ def _choices(player: type[CardPlayer], state: Betting) -> Policy:
             _known_choices.clear()
         actions = sized_actions(state)  # their kinds are always neighbours in fold, call, raise
         first = KIND_INDEX[actions[0].kind]
-        found = _known_choices[key] = actions, _by_kind(player, Spot.of(state))[:, first : first + len(actions)]
+        found = _known_choices[key] = (
+            actions,
+            _by_kind(player.leanings, Spot.of(state))[:, first : first + len(actions)],
+        )
     return found
 
 

@@ -1,6 +1,7 @@
 """`simulation`: a player who deals its opponents likely cards and plays the hand out, after Alberta's Poki."""
 
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Simulation:
 
     def __init__(self, seed: int | None = None) -> None:
         self._dice = Dice(seed)
-        self._counts: dict[tuple[str, int], np.ndarray] = defaultdict(lambda: np.zeros(USUAL_COUNTS.shape))
+        self._counts: dict[tuple[str, int], np.ndarray] = defaultdict(partial(np.zeros, USUAL_COUNTS.shape))
 
     def check_rules(self, rules: Rules) -> None:
         check_known_game(rules)

@@ -12,10 +12,11 @@ import numpy as np
 
 from bpp.arena.entrants import Entrant
 from bpp.base.errors import UsageError, unknown
-from bpp.game.rules import Rules
+from bpp.game.rules import UNLIMITED, Rules
 
 ESTIMATORS = ("best", "aivat", "imaginary", "divat", "duplicate")
 MAX_AGENTS, MAX_TABLES, MAX_HANDS = 24, 1000, 10**12
+MAX_STACK = 10**8  # big blinds. Sums of larger pots would overflow
 CHUNK = 256  # deals that are shuffled together, and for which forgetful agents are built
 _MOST_BLOCKS = 1000
 DECK, AGENTS, LUCK, ORDER = range(4)  # what a stream of random numbers is for
@@ -49,6 +50,9 @@ class Plan:
             raise UsageError(f"the limit is {MAX_HANDS:,} hands in all: ask for fewer hands or matches")
         if (tables := comb(len(self.entrants), self.rules.seats)) > MAX_TABLES:
             raise UsageError(f"these agents make {tables:,} tables, and the limit is {MAX_TABLES:,}: enter fewer")
+        deepest = max(self.rules.stacks, default=UNLIMITED) // self.rules.big_blind
+        if self.rules.structure != "limit" and deepest > MAX_STACK:
+            raise UsageError(f"outside limit, a match takes stacks of up to {MAX_STACK:,} big blinds: give less")
         if self.estimator not in ESTIMATORS:
             raise UsageError(unknown("estimator", self.estimator, ESTIMATORS))
 

@@ -26,7 +26,7 @@ def new_stream(seed: int) -> np.ndarray:
 def uniform(stream: np.ndarray) -> float:
     """A number from 0 up to, but never, 1."""
     stream[0] += _STEP
-    return np.int64(_scramble(stream[0]) >> np.uint64(11)) * 2.0**-53  # type: ignore[return-value]
+    return np.int64(_scramble(stream[0]) >> np.uint64(11)) * 2.0**-53
 
 
 @kernel

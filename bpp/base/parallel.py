@@ -3,10 +3,11 @@
 import logging
 import signal
 import sys
+import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from itertools import islice, zip_longest
 from typing import Any, Self, TypeVar
@@ -67,7 +68,8 @@ class Workers:
 
         while window := list(islice(items, _ITEMS_PER_JOB * self.jobs)):
             pool = Parallel(self.jobs, return_as="generator", batch_size=1, initializer=_prepare_process)
-            results = pool(map(delayed(function), window))
+            with _starting_processes():
+                results = pool(map(delayed(function), window))
             try:
                 for result in results:  # noqa: UP028 - `yield from` would close it outside the filter below
                     yield result
@@ -135,7 +137,8 @@ def in_step(
             pipe, far_end = context.Pipe(duplex=False)
             work = wrap_non_picklable_objects(partial(function, item), keep_wrapper=False)
             process = context.Process(target=_send_each, args=(work, far_end), daemon=True)
-            process.start()
+            with _starting_processes():
+                process.start()
             far_end.close()
             stack.callback(_stop, process)
             pipes.append(pipe)
@@ -176,6 +179,19 @@ def _holding_errors(function: Callable[[Any], Any], item: Any) -> Any:
         return function(item)
     except BppError as error:
         return error
+
+
+@contextmanager
+def _starting_processes() -> Iterator[None]:
+    """A process inherits a deaf ear to Ctrl-C, which covers its first second, before `_prepare_process`."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is None:
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def _prepare_process() -> None:

@@ -14,5 +14,5 @@ def draw_cards(stream: np.ndarray, count: int, gone: int) -> int:
     while count:
         card = CARD_MASK[below(stream, 52)]
         if not card & (gone | drawn):
-            drawn, count = drawn | card, count - 1
+            drawn, count = drawn | card, count - 1  # type: ignore[assignment]
     return drawn

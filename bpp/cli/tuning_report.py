@@ -115,7 +115,8 @@ def _draw_search(axes: Any, outcome: Outcome) -> None:
 
 def _facing_a_bet(rules: Rules) -> list[View]:
     """A decision in each round of a hand in which one player bets and the others call."""
-    deal, state, views = next(deals(rules, np.random.default_rng(0))), Betting.start(rules), {}
+    deal, state = next(deals(rules, np.random.default_rng(0))), Betting.start(rules)
+    views: dict[int, View] = {}
     while (seat := (state := with_opener(state, deal.upcards)).actor) is not None:
         if state.raises:
             views.setdefault(state.round, deal.view(state, seat, default_players(rules.seats, seat)))
