@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bpp.base.errors import IllegalActionError
@@ -54,7 +55,7 @@ class Betting:
     _waiting: int  # seats that must still act in this round
     _acted: int  # seats that have acted since the last full raise
     _largest_raise: int
-    _doubled_raise: int  # the highest total that repeating one of this round's raises would have made
+    _doubled_raise: int  # the highest total that the least bet, or one of this round's raises once more, would make
     _short_raises: int  # the sum of a run of all-ins, while it is less than a full raise
     _successors: dict[Action | int, Betting]
     _legal: tuple[Action, ...] | None
@@ -115,7 +116,7 @@ class Betting:
     @property
     def live(self) -> tuple[int, ...]:
         """The seats that have not folded."""
-        return tuple([seat for seat, folded in enumerate(self.folded) if not folded])
+        return _live(self.folded)
 
     @property
     def pot(self) -> int:
@@ -193,6 +194,11 @@ _set = object.__setattr__
 _new_tuple = tuple.__new__
 
 
+@lru_cache(maxsize=4096)
+def _live(folded: tuple[bool, ...]) -> tuple[int, ...]:
+    return tuple([seat for seat, out in enumerate(folded) if not out])
+
+
 def _replay(rules: Rules, moves: Iterable[tuple[int, Action]], actor: int | None) -> Betting:
     state = Betting.start(rules)
     for seat, action in moves:
@@ -237,9 +243,10 @@ class _Draft(Betting):
         self.actor = (waiting & -waiting).bit_length() - 1
 
     def open_round(self, first: int) -> None:
-        self.raises = self._acted = self._largest_raise = self._doubled_raise = self._short_raises = 0
+        self.raises = self._acted = self._largest_raise = self._short_raises = 0
+        self._doubled_raise = self.highest + self.rules.bet_sizes[self.round]
         self._waiting = self._able
-        if self.highest:  # a blind that already covers everyone else has nothing left to decide
+        if min(self.behind) <= self.highest > 0:  # a blind that already covers everyone else has nothing left to decide
             reach = list(map(operator.add, self.bets, self.behind))
             top, second = reach.index(max(reach)), sorted(reach)[-2]
             if self.bets[top] >= second:

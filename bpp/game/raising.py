@@ -43,9 +43,10 @@ def raise_sizes(state: Betting, seat: int) -> tuple[int, int]:
     least = state.highest + rules.bet_sizes[state.round]
     if rules.structure == "limit":
         return (least, least) if least < all_in else (all_in, all_in)
-    # The ACPC dealer asks only that each raise be matched once more from where it ended, so a short all-in adds less.
-    full = state._doubled_raise if rules.reopening == "any-raise" else state.highest + state._largest_raise
-    least = min(max(least, full), all_in)
+    if rules.reopening == "any-raise":  # the ACPC dealer lets a short all-in lift the least raise by less
+        least = min(max(state._doubled_raise, state.highest + 1), all_in)
+    else:
+        least = min(max(least, state.highest + state._largest_raise), all_in)
     if rules.structure == "no-limit":
         return least, all_in
     return least, min(max(least, state.highest + state.pot + state.to_call), all_in)

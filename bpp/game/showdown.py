@@ -61,6 +61,15 @@ def uncalled(state: Betting) -> tuple[int, ...]:
 
 def payoffs(state: Betting, ranks: Sequence[int] = ()) -> tuple[Chips, ...]:
     """Each seat's net for a finished hand. `ranks` (by seat, lower is better) matter only at a showdown."""
+    spent = state.spent
+    if not state.rules.dead:  # most hands have one winner, whom nobody has outspent
+        live = state.live
+        winner = live[0] if len(live) == 1 else min(live, key=ranks.__getitem__)
+        alone = len(live) == 1 or [ranks[seat] for seat in live].count(ranks[winner]) == 1
+        if alone and spent[winner] == max(spent):
+            results = [-chips for chips in spent]
+            results[winner] += sum(spent)
+            return tuple(results)
     won: dict[tuple[int, ...], int] = {}
     for chips, seats in pots(state):
         if len(seats) > 1:
