@@ -66,7 +66,7 @@ def plan_round(
     else:
         unit_of, reach = _EVERY_HOLDING, opposing_reach(round_, seat, units, table, ranges.T)
         mass = _times(_times(reach, _HAS_CARD), _LACKS_CARD) + reach
-        leads = showdown_edges(board, reach[closings, 0], runouts_of(board))[:, None]
+        leads = showdown_edges(runouts_of(board), reach[closings, 0])[:, None]
     values = mass * (-round_.settled if seat else round_.settled)
     values[closings] += round_.stakes * leads
     if index < _RIVER:

@@ -12,7 +12,7 @@ from bpp.solver.strategy import CERTAIN, load_strategy
 
 STARTS = len(PREFLOP_CLASS_NAMES)
 
-_BOARDS, _SEED = 3000, 0  # a pre-flop equity then has a standard error of about 0.005
+_BOARDS, _SEED = 2000, 0  # a pre-flop equity then has a standard error of about 0.006
 _ROWS_AT_ONCE = 256
 
 

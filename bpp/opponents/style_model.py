@@ -48,7 +48,7 @@ class Style:
 
     def __init__(self, prior: np.ndarray) -> None:
         self.terms, self.facts = prior.copy(), _STARTING_FACTS.copy()
-        self.tallies = np.zeros((len(ROUNDS), len(FACED), len(GROUPS), 2, len(KINDS)))
+        self.tallies = np.zeros((len(ROUNDS), len(FACED), len(GROUPS), 2, len(KINDS)), np.float32)
 
 
 class StyleModel:
@@ -92,7 +92,7 @@ class StyleModel:
     def table(self) -> np.ndarray:
         """Chances [situation, class of strength, sound action, observed action]. Learning makes a new array."""
         if self._table is None:
-            self._table = mixed_table(self._style.terms[MEAN], np.array([*self.experts.values()]), _legal())
+            self._table = mixed_table(self._style.terms, np.array([*self.experts.values()]), _legal())
         return self._table
 
     def note(self, sighting: Sighting) -> bytes:
@@ -159,7 +159,7 @@ class StyleModel:
             style.terms = _unpacked(stored[name]["terms"], self._prior, _LARGEST_TERM)
             style.tallies = _unpacked(stored[name]["tallies"], style.tallies, 1e15)
             style.facts = facts = np.array(stored[name]["facts"], float).reshape(FACTS)
-            weighted = facts[:EVIDENCE].min() >= 0 and abs(facts[1:EVIDENCE].sum() - 1) < 1e-6
+            weighted = facts[0] == 0 <= facts[:EVIDENCE].min() and abs(facts[1:EVIDENCE].sum() - 1) < 1e-6
             counted = 0 <= facts[AGE] <= self.hands and min(style.tallies.min(), style.terms[VARIANCE].min()) >= 0
             if not (weighted and counted and LEAST_EVIDENCE <= facts[EVIDENCE] <= MOST_EVIDENCE):
                 raise ValueError(f"the numbers of its {name} are out of range")

@@ -15,7 +15,6 @@ from bpp.belief.standing import CLASSES, standing_on
 from bpp.belief.whole_hand import kind_of
 from bpp.cards.holdings import HOLDING_MASK, holding_index
 from bpp.cards.notation import mask_of
-from bpp.game.betting import Betting
 from bpp.opponents.model import Sighting
 from bpp.solver.strategy import CERTAIN, load_strategy
 
@@ -30,7 +29,7 @@ _GOLDEN = 0.6180339887498949
 
 
 def note_of(sighting: Sighting, sample: int = SAMPLE) -> bytes:
-    decisions = _decisions(sighting.state, sighting.seat)
+    decisions = _decisions(Sighting(sighting.state, sighting.seat, (), (), forced=sighting.forced))
     if not len(decisions):
         return b""
     rules = sighting.state.rules
@@ -46,9 +45,9 @@ def note_of(sighting: Sighting, sample: int = SAMPLE) -> bytes:
 
 
 @lru_cache(maxsize=8_192)
-def _decisions(state: Betting, seat: int) -> np.ndarray:
+def _decisions(betting: Sighting) -> np.ndarray:
     rows = []
-    for move in [move for move in state.moves if move.seat == seat][:MOST_DECISIONS]:
+    for move in betting.decisions()[:MOST_DECISIONS]:
         place = place_of(move.before)
         legal = MAY_FOLD * place.may_fold + MAY_RAISE * place.may_raise + _SOUND_MAY_RAISE * place.sound_may_raise
         rows.append((place.round, place.row, place.situation, legal, kind_of(move, place)))

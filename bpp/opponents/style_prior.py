@@ -16,8 +16,8 @@ from bpp.belief.standing import IS_DRAW, STRENGTH
 
 EXPERTS = ("sound", "bent", "by strength", "blind")
 SOUND, BENT, BY_STRENGTH, BLIND_EXPERT = range(len(EXPERTS))
-ROW_OF = np.array([(-1, -1, -1), (0, 1, 2), (3, 3, 3), (4, 4, 4)])  # [expert, sound action]
-ROWS = 5
+ROW_OF = np.array([(5, 6, 7), (0, 1, 2), (3, 3, 3), (4, 4, 4)])  # [expert, sound action]
+ROWS = 5  # that are learned
 FOLDING, RAISING = range(2)  # the choices
 FEATURES = 16
 MEAN, VARIANCE = range(2)
