@@ -231,5 +231,8 @@ def _mixture(agent: Any, view: View) -> Iterator[tuple[Action, float]]:
         yield from zip(actions, table[low * (101 - low) // 2 + high - 1].tolist(), strict=True)
     elif hasattr(agent, "explain"):
         decision = agent.explain(view)
+        sizes = getattr(decision, "sizes", ())
+        yield from ((Action("raise", size["to"]), size["probability"]) for size in sizes)
         for kind, chance in decision.probabilities.items():
-            yield decision.action if decision.action.kind == kind else Action(kind), chance
+            if kind != "raise" or not sizes:
+                yield decision.action if decision.action.kind == kind else Action(kind), chance

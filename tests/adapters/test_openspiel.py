@@ -154,6 +154,15 @@ def test_the_policy_falls_back_on_explain():
     assert list(chances.values()) == pytest.approx([expected[kind] for kind in ("fold", "call", "raise")])
 
 
+def test_in_no_limit_the_policy_has_each_size_that_the_agent_weighs():
+    game, agent = universal_poker(no_limit("2000 2000") | HEADS_UP), bpp.load_agent("bpp", seed=1)
+    chances = OpenSpielPolicy(game, agent)(after(game, "KsKd AhQh", 30, 1, "Ad7h2h", 1))
+    sizes = agent.explain(bpp.View.parse("AhQh", "Ad7h2h", "r30c/c", game=rules_of(game))).sizes
+    assert len(sizes) > 1
+    assert [chances[30 + size["to"]] for size in sizes] == pytest.approx([size["probability"] for size in sizes])
+    assert sum(chances.values()) == pytest.approx(1)
+
+
 def test_a_certain_fold_survives_policy_bot():
     bot = PolicyBot(1, np.random.RandomState(1), OpenSpielPolicy(HULH, Fixed(Action("fold"))))
     assert bot.step(after(HULH, "AsKd 3c3d")) == 0
