@@ -1,0 +1,158 @@
+"""`bpp train equilibrium`."""
+
+import re
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from bpp.base.errors import UsageError
+from bpp.cli import options
+from bpp.cli.output import console, printable, progress, warn
+
+if TYPE_CHECKING:
+    from bpp.solver.training import Training
+
+_DEFAULT_BOARDS = 5_000_000
+_REPORT_SECONDS = 60
+
+
+def command(
+    out: Annotated[Path, Option("--out", metavar="FILE", help="Where to write the strategy.")] = Path(
+        "equilibrium.npz"
+    ),
+    boards: Annotated[
+        int | None,
+        Option("--boards", min=1, metavar="N", help=f"Boards to deal in all: {_DEFAULT_BOARDS:,} unless --minutes."),
+    ] = None,
+    minutes: Annotated[float | None, Option("--minutes", metavar="M", help="Stop after training this long.")] = None,
+    buckets: Annotated[
+        str | None, Option("--buckets", metavar="F,T,R", help="Buckets in each texture of flop, turn, river: 64,48,32.")
+    ] = None,
+    textures: Annotated[
+        str | None, Option("--textures", metavar="F,T,R", help="Clusters of boards in those rounds: 192,128,64.")
+    ] = None,
+    tilt: Annotated[
+        float | None, Option("--tilt", metavar="SHARE", help="A bonus for the winner: 0.07 pays 107% of the pot.")
+    ] = None,
+    caution: Annotated[
+        float | None, Option("--caution", metavar="CHANCE", help="How often the river is met by a best response.")
+    ] = None,
+    checkpoint: Annotated[
+        Path | None, Option("--checkpoint", metavar="FILE", help="Where the work is kept: beside --out unless given.")
+    ] = None,
+    seed: options.Seed = None,
+    jobs: Annotated[
+        int | None, Option("--jobs", min=1, metavar="N", help="How many cores to use: all of them.")
+    ] = None,
+) -> None:
+    """Find a near-equilibrium of heads-up limit hold'em by CFR.
+
+    If the checkpoint exists, training goes on from it. Ctrl-C saves it, and writes the strategy so far.
+    """
+    from joblib import cpu_count
+
+    given: dict[str, Any] = {"seed": seed, "tilt": tilt, "caution": caution}
+    given |= {"buckets": _counts("--buckets", buckets), "textures": _counts("--textures", textures)}
+    if minutes is not None and not minutes > 0:
+        raise UsageError(f"--minutes must be above 0, not {minutes}")
+    if out.is_dir():
+        out = out / "equilibrium.npz"
+    checkpoint = checkpoint or out.with_name(f"{out.stem}.checkpoint.npz")
+    if checkpoint.resolve() == out.resolve():
+        raise UsageError("--checkpoint and --out must be different files")
+    _check_writable(out, checkpoint)
+    threads = min(jobs or cpu_count(), cpu_count())
+    training = _begin({key: value for key, value in given.items() if value is not None}, checkpoint, threads)
+    target = boards or (_DEFAULT_BOARDS if minutes is None else 2**62)
+    with _watching(training, target, minutes) as (go_on, interrupts):
+        training.run(target, threads, checkpoint, go_on)
+        training.strategy().save(out)
+    console().print(
+        f"Wrote {printable(str(out))} after {training.solver.boards:,} boards and {training.cpu_seconds / 60:.1f} "
+        f"core-minutes. Play it as the agent equilibrium:{printable(str(out))}\n"
+        f"To train further, repeat the command with more --boards or --minutes; "
+        f"otherwise you can delete {printable(str(checkpoint))}.",
+        soft_wrap=True,
+    )
+    if interrupts:
+        raise KeyboardInterrupt
+
+
+def _counts(option: str, text: str | None) -> tuple[int, ...] | None:
+    if text is None:
+        return None
+    if not re.fullmatch(r"(169[,/ ]+)?\d{1,9}([,/ ]+\d{1,9}){2}", text.strip()):
+        raise UsageError(f"{option} takes three numbers, for the flop, turn and river, such as 64,48,32, not {text!r}")
+    return tuple(map(int, re.findall(r"\d+", text)[-3:]))
+
+
+def _check_writable(*paths: Path) -> None:
+    """Before the work, not after it."""
+    from tempfile import TemporaryFile
+
+    from bpp.base.files import explained
+
+    for path in paths:
+        with explained("write", path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=path.parent).close()
+
+
+def _begin(given: dict[str, Any], checkpoint: Path, threads: int) -> "Training":
+    from dataclasses import replace
+
+    import numpy as np
+
+    from bpp.solver.training import Settings, Training, shipped_buckets
+
+    if checkpoint.exists():
+        training = Training.resume(checkpoint)
+        kept = training.settings.as_options()
+        for option, value in replace(training.settings, **given).as_options().items():
+            if value != kept[option]:
+                raise UsageError(f"{checkpoint} has {option} {kept[option]}, not {value}: delete it, or change --out")
+        warn(f"Going on from {training.solver.boards:,} boards in {checkpoint}.")
+        return training
+    settings = Settings(**given)
+    cards = shipped_buckets(settings)
+    if cards is None:
+        from bpp.solver.clustering import STAGES, build_abstraction
+
+        warn("Clustering the cards, which takes about half a minute.")
+        with progress("Clustering", STAGES) as advance:
+            rng = np.random.default_rng(settings.seed)
+            cards = build_abstraction(settings.textures, settings.buckets, rng, threads, advance)
+    return Training(settings, cards)
+
+
+@contextmanager
+def _watching(
+    training: "Training", boards: int, minutes: float | None
+) -> Iterator[tuple[Callable[[], bool], list[int]]]:
+    """Show progress, and turn Ctrl-C into a stop between two batches. Yields whether to go on, and the signals."""
+    interrupts: list[int] = []
+    first, started = training.solver.boards, time.monotonic()
+    shown, reported_at = 0.0, started
+
+    def go_on() -> bool:
+        nonlocal shown, reported_at
+        now, dealt = time.monotonic(), training.solver.boards
+        done = max((dealt - first) / (boards - first), (now - started) / (60 * minutes) if minutes else 0)
+        advance(done - shown)
+        shown = done
+        if now - reported_at > _REPORT_SECONDS:
+            reported_at = now
+            warn(f"{min(done, 1):.0%}: {dealt:,} boards, {(dealt - first) / (now - started):,.0f} a second")
+        return not interrupts and (done < 1 or dealt == first)
+
+    previous = signal.signal(signal.SIGINT, lambda number, _frame: interrupts.append(number))
+    try:
+        with progress("Training", 1) as advance:
+            yield go_on, interrupts
+    finally:
+        signal.signal(signal.SIGINT, previous)

@@ -1,0 +1,134 @@
+"""The betting of a heads-up limit game, as arrays.
+
+A *line* is a way to reach the start of a round. Without stacks, a round is bet in the same way on every line,
+so one small *shape* describes it. Its *steps* are the states of the round, parents before children.
+A *node* is a decision: node `line * decisions + k` of a round is the k-th decision of its shape on that line.
+"""
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bpp.game.actions import KIND_INDEX
+from bpp.game.betting import Betting
+from bpp.game.games import LIMIT_HOLDEM
+from bpp.game.rules import Rules
+
+# The columns of a shape.
+ACTOR = 0  # the seat to act, or FOLDED or CLOSED
+FIRST = 1  # the first child; its siblings follow, in the order fold, call, raise
+CHILDREN = 2
+NUMBER = 3  # counts the round's decisions, or its closings
+PARENT = 4
+KIND = 5  # the action that led here: 0 fold, 1 call, 2 raise
+STAKE = 6  # the chips that both seats have matched in this round; in the first, forced bets too
+
+FOLDED, CLOSED = -1, -2  # a closed round leads to the next one, or to the showdown
+ILLEGAL, FOLD_END, SHOWDOWN = -1, -2, -3
+
+
+class Nodes(NamedTuple):
+    """Every decision of the game, numbered round by round."""
+
+    first: np.ndarray  # [round + 1]: a node's row in its round's strategy is `node - first[round]`
+    round: np.ndarray
+    actor: np.ndarray
+    child: np.ndarray  # [node, fold | call | raise]: a node, or ILLEGAL, FOLD_END or SHOWDOWN
+    spent: np.ndarray  # [node, seat], in big blinds
+
+
+class Tree:
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.rounds = rules, rules.rounds
+        self.shapes: list[np.ndarray] = []
+        self.stakes = [np.zeros(1, np.int64)]  # by round and line: each seat's chips from earlier rounds
+        self._spent: list[np.ndarray] = []
+        start = Betting.start(rules)
+        for index in range(self.rounds):
+            steps = _steps(start)
+            before = min(start.spent) if index else 0
+            shape = _shape(steps, before)
+            self.shapes.append(shape)
+            self._spent.append(np.array([state.spent for state in steps]) - before)
+            self.stakes.append(np.add.outer(self.stakes[-1], shape[self.closings(index), STAKE]).ravel())
+            start = steps[self.closings(index)[0]]
+
+    def lines(self, round_: int) -> int:
+        return len(self.stakes[round_])
+
+    def decisions(self, round_: int) -> np.ndarray:
+        """The steps of this round at which a seat acts."""
+        return np.flatnonzero(self.shapes[round_][:, ACTOR] >= 0)
+
+    def closings(self, round_: int) -> np.ndarray:
+        """The steps that close this round. The k-th leads to line `line * len(closings) + k` of the next."""
+        return np.flatnonzero(self.shapes[round_][:, ACTOR] == CLOSED)
+
+    @cached_property
+    def nodes(self) -> Nodes:
+        counts = [self.lines(index) * len(self.decisions(index)) for index in range(self.rounds)]
+        first = np.cumsum([0, *counts])
+        actors, children, spent = [], [], []
+        for index, shape in enumerate(self.shapes):
+            decisions = self.decisions(index)
+            actors.append(np.tile(shape[decisions, ACTOR], self.lines(index)))
+            children.append(self._children(index, first))
+            spent.append((self.stakes[index][:, None, None] + self._spent[index][decisions]).reshape(-1, 2))
+        rounds = np.repeat(np.arange(self.rounds), counts)
+        in_blinds = np.concatenate(spent) / self.rules.big_blind
+        return Nodes(first, rounds, np.concatenate(actors), np.concatenate(children), in_blinds)
+
+    def _children(self, round_: int, first: np.ndarray) -> np.ndarray:
+        shape, lines, decisions = self.shapes[round_], np.arange(self.lines(round_)), len(self.decisions(round_))
+        children = np.full((len(lines), decisions, 3), ILLEGAL)
+        for step in shape[1:]:
+            if step[ACTOR] >= 0:
+                child = first[round_] + lines * decisions + step[NUMBER]
+            elif step[ACTOR] == CLOSED and round_ + 1 < self.rounds:
+                onward = lines * len(self.closings(round_)) + step[NUMBER]
+                child = first[round_ + 1] + onward * len(self.decisions(round_ + 1))
+            else:
+                child = SHOWDOWN if step[ACTOR] == CLOSED else FOLD_END
+            children[:, shape[step[PARENT], NUMBER], step[KIND]] = child
+        return children.reshape(-1, 3)
+
+    @cached_property
+    def states(self) -> tuple[tuple[Betting, ...], ...]:
+        """By round, the betting at each node. Unlike the arrays, these take a moment to make."""
+        by_round, starts = [], [Betting.start(self.rules)]
+        for index in range(self.rounds):
+            lines, decisions, closings = list(map(_steps, starts)), self.decisions(index), self.closings(index)
+            by_round.append(tuple(steps[step] for steps in lines for step in decisions))
+            starts = [steps[step] for steps in lines for step in closings]
+        return tuple(by_round)
+
+
+@lru_cache(maxsize=1)
+def holdem_tree() -> Tree:
+    """The tree of `limit-holdem`: 8, 70, 630 and 5,670 nodes."""
+    return Tree(LIMIT_HOLDEM)
+
+
+def _steps(start: Betting) -> list[Betting]:
+    steps = [start]
+    for state in steps:
+        if state.round == start.round:
+            steps.extend(map(state.after, state.legal_actions))
+    return steps
+
+
+def _shape(steps: list[Betting], before: int) -> np.ndarray:
+    shape, following = np.zeros((len(steps), STAKE + 1), np.int64), 1
+    for index, (state, step) in enumerate(zip(steps, shape, strict=True)):
+        step[STAKE] = min(state.spent) - before
+        if state.actor is None or state.round != steps[0].round:
+            step[ACTOR] = FOLDED if any(state.folded) else CLOSED
+            step[NUMBER] = np.count_nonzero(shape[:index, ACTOR] == step[ACTOR])
+            continue
+        step[[ACTOR, FIRST, CHILDREN]] = state.actor, following, len(state.legal_actions)
+        step[NUMBER] = np.count_nonzero(shape[:index, ACTOR] >= 0)
+        for action in state.legal_actions:
+            shape[following, [PARENT, KIND]] = index, KIND_INDEX[action.kind]
+            following += 1
+    return shape

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from tests.solver.toy_games import KUHN, LEDUC, in_open_spiel
+
+
+def value_and_exploitability(toy, solver):
+    pytest.importorskip("pyspiel")
+    from open_spiel.python.algorithms.expected_game_score import policy_value
+    from open_spiel.python.algorithms.exploitability import exploitability
+
+    game, policy = in_open_spiel(toy, toy.policy_of(solver))
+    return policy_value(game.new_initial_state(), [policy] * 2)[0], exploitability(game, policy)
+
+
+def test_kuhn_poker_is_worth_minus_one_eighteenth():
+    value, exploitability = value_and_exploitability(KUHN, KUHN.solve(3000))
+    assert value == pytest.approx(-1 / 18, abs=5e-4)
+    assert exploitability < 0.003
+
+
+def test_leduc_converges_as_open_spiel_measures_it():
+    solver = LEDUC.solve(100)
+    early = LEDUC.best_response(LEDUC.policy_of(solver))[0]
+    solver.run(2900)
+    value, exploitability = value_and_exploitability(LEDUC, solver)
+    assert exploitability < min(0.04, early / 4)
+    assert value == pytest.approx(-0.0856, abs=0.003)
+
+
+def test_kuhn_converges_when_all_cards_share_the_last_bucket(monkeypatch):
+    """Showdowns within one bucket are still settled by the real cards."""
+    monkeypatch.setattr(KUHN, "_dealt", {}, raising=False)
+    KUHN.solve(5)
+    for buckets, _, _ in KUHN._dealt.values():
+        buckets[1] = 0
+    assert KUHN.best_response(KUHN.policy_of(KUHN.solve(1000)))[0] < 0.006
+
+
+def test_a_tilt_makes_folding_rarer():
+    plain, tilted = (KUHN.solve(1000, tilt=tilt).average(0, 0) for tilt in (0, 0.25))
+    facing_a_bet = next(row for row, state in enumerate(KUHN.tree.states[0]) if state.notation == "r")
+    # A queen calls so that bluffing a jack gains nothing: (1 + 2t) (1 - c) / 2 - (1 + c) = -1.
+    assert plain[facing_a_bet, 1, 1] == pytest.approx(1 / 3, abs=0.04)
+    assert tilted[facing_a_bet, 1, 1] == pytest.approx(1.5 / 3.5, abs=0.04)
+
+
+def test_caution_leaves_a_sound_but_different_strategy():
+    plain, cautious = LEDUC.solve(500), LEDUC.solve(500, caution=0.2)
+    assert not np.array_equal(plain.regrets, cautious.regrets)
+    assert LEDUC.best_response(LEDUC.policy_of(cautious))[0] < 0.15
+
+
+def test_threads_do_not_change_the_result():
+    alone, shared = LEDUC.solve(20), LEDUC.solve(0)
+    shared.run(20, jobs=3)
+    assert np.array_equal(alone.regrets, shared.regrets)
+    assert np.array_equal(alone.sums, shared.sums)
