@@ -1,4 +1,4 @@
-"""Win rates and their intervals, from sums that take the same memory however much is played."""
+"""Win rates and their intervals, from sums that take almost the same memory however much is played."""
 
 import math
 from typing import NamedTuple
@@ -31,7 +31,10 @@ class Estimate(NamedTuple):
         if abs(self.mbb_per_hand) < 1e-3:
             return None
         spread = self.ci95 / t95(self.samples - 1) * t95(math.inf)
-        return math.ceil(self.hands * (spread / self.mbb_per_hand) ** 2)
+        needed = math.ceil(self.hands * (spread / self.mbb_per_hand) ** 2)
+        if needed <= self.hands and not self.is_significant:  # only the want of samples keeps the interval wide
+            needed = 2 * self.hands
+        return max(needed, 2 * FEW_DEALS)
 
     def __str__(self) -> str:
         return f"{round(self.mbb_per_hand):+,} ± {math.ceil(round(self.ci95, 6)):,}"
@@ -62,6 +65,10 @@ class Ledger:
         self._copies = copies
 
     @property
+    def blocks_reached(self) -> int:
+        return len(np.trim_zeros(self._hands.any(axis=0), "b"))
+
+    @property
     def sampling(self) -> str:
         """What counts as one sample: `deals`, whole `matches`, or `stretches` of the only match."""
         if self._independent_deals:
@@ -85,7 +92,8 @@ class Ledger:
             both = both.sum(axis=2)
         both = both[:, both[1] > 0]
         if self.sampling == "stretches" and both.shape[1] > BATCHES:
-            both = np.add.reduceat(both, np.arange(BATCHES) * both.shape[1] // BATCHES, axis=1)
+            batch = (both[1].cumsum() - both[1]) * BATCHES // both[1].sum()
+            both = np.add.reduceat(both, np.unique(batch, return_index=True)[1], axis=1)
         return both[0], both[1]
 
 

@@ -1,9 +1,9 @@
 """What will be played: who sits where with which cards, all following from one seed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import combinations, count
+from itertools import combinations
 from math import comb
 from numbers import Integral
 from typing import NamedTuple
@@ -18,7 +18,6 @@ ESTIMATORS = ("best", "aivat", "imaginary", "divat", "duplicate")
 MAX_AGENTS, MAX_TABLES, MAX_HANDS = 24, 1000, 10**12
 MAX_STACK = 10**8  # big blinds. Sums of larger pots would overflow
 CHUNK = 256  # deals that are shuffled together, and for which forgetful agents are built
-_MOST_BLOCKS = 1000
 DECK, AGENTS, LUCK, ORDER = range(4)  # what a stream of random numbers is for
 
 
@@ -56,6 +55,9 @@ class Plan:
         if self.estimator not in ESTIMATORS:
             raise UsageError(unknown("estimator", self.estimator, ESTIMATORS))
 
+    def __getstate__(self) -> dict[str, object]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}  # cached values need not travel
+
     @cached_property
     def tables(self) -> tuple[tuple[int, ...], ...]:
         """The entrant in each chair of each table. Copies of the last entrant fill any chairs that are left."""
@@ -72,14 +74,15 @@ class Plan:
         return self.matches * len(self.tables) * self.deals * self.rules.seats
 
     @cached_property
-    def block(self) -> int:
-        """How many deals are summed together, a round number that keeps memory flat."""
-        widths = (digit * 10**power for power in count() for digit in (1, 2, 5))
-        return next(width for width in widths if width * _MOST_BLOCKS >= self.deals)
+    def edges(self) -> np.ndarray:
+        """Where the blocks of deals that are summed together begin and end: at numbers of three significant digits."""
+        later = [np.arange(100, 1000) * 10**power for power in range(1, len(str(self.deals)) - 2)]
+        starts = np.concatenate([np.arange(1000), *later])
+        return np.append(starts[starts < self.deals], self.deals)
 
     @property
     def blocks(self) -> int:
-        return -(-self.deals // self.block)
+        return len(self.edges) - 1
 
     def is_forgetful(self, table: int) -> bool:
         return all(self.entrants[entrant].forgetful for entrant in self.tables[table])

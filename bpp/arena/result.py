@@ -35,16 +35,17 @@ class Player:
 
     def stretch(self, start: int, stop: int) -> Estimate | None:
         """Over the hands `start` to `stop` - 1 of every seating: `stretch(0, 50)` is each agent's first fifty."""
-        block, deals = self._plan.block, self._plan.deals
+        edges, deals = self._plan.edges, self._plan.deals
         if not 0 <= start < stop <= deals:
             raise UsageError(f"a stretch lies within the {deals:,} hands of a seating, unlike {start} to {stop}")
-        if start % block or (stop % block and stop != deals):
-            raise UsageError(f"in a match of this length, a stretch starts and stops at multiples of {block}")
-        return self._ledger.estimate(slice(start // block, -(-stop // block)))
+        if start not in edges or stop not in edges:
+            raise UsageError(f"a stretch starts and stops at three significant digits, unlike {start} to {stop}")
+        return self._ledger.estimate(slice(*edges.searchsorted([start, stop])))
 
     def running(self, points: int = 100) -> list[Estimate]:
         """Estimates over longer and longer beginnings of the match."""
-        ends = np.unique(np.linspace(0, self._plan.blocks, points + 1).round().astype(int))[1:]
+        edges = self._plan.edges
+        ends = np.unique(edges.searchsorted(np.linspace(0, edges[self._ledger.blocks_reached], points + 1)[1:]))
         found = {estimate.hands: estimate for end in ends if (estimate := self._ledger.estimate(slice(end)))}
         return list(found.values())
 

@@ -67,7 +67,7 @@ def _tally(
     chips = np.array([[row[1:] for row in of_deal] for of_deal in rows])
     units = np.rint(chips * (UNITS_PER_BIG_BLIND / plan.rules.big_blind)).astype(np.int64) @ owners
     money = units[:, :, 0].reshape(-1, owners.shape[1]).astype(object)
-    blocks = np.array(numbers) // plan.block
+    blocks = plan.edges.searchsorted(np.array(numbers), "right") - 1
     winnings = np.zeros((blocks[-1] - blocks[0] + 1, owners.shape[1]), np.int64)
     np.add.at(winnings, blocks - blocks[0], units[:, :, 1].sum(axis=1))
     audits = np.einsum("ce,cij->eij", owners, np.sum([seating.take_audits() for seating in seatings], axis=0))

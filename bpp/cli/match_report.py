@@ -74,24 +74,22 @@ def _verdicts(result: MatchResult) -> list[str]:
         for player in players:
             if estimate := player.estimate:
                 outcome = "wins" if estimate.mbb_per_hand > 0 else "loses"
-                lines.append(_verdict(f"{player.id} {outcome}", f"{player.id} may win or lose", estimate, result))
+                lines.append(_verdict(f"{player.id} {outcome}", f"{player.id} may win or lose", estimate))
         return lines
     for pair in combinations(range(len(players)), 2):
         if estimate := result.against(*pair):
             ahead, behind = [players[place].id for place in pair][:: 1 if estimate.mbb_per_hand >= 0 else -1]
-            lines.append(_verdict(f"{ahead} beats {behind}", f"{ahead} or {behind} may be better", estimate, result))
+            lines.append(_verdict(f"{ahead} beats {behind}", f"{ahead} or {behind} may be better", estimate))
     return lines
 
 
-def _verdict(certain: str, unsure: str, estimate: Estimate, result: MatchResult) -> str:
+def _verdict(certain: str, unsure: str, estimate: Estimate) -> str:
     if estimate.is_significant:
         return f"{certain}: the difference is significant."
     if (needed := estimate.hands_needed) is None:
         outlook = "It measures zero, so no number of hands would show one."
-    elif needed > estimate.hands:
-        outlook = f"If it is really this large, about {int(float(f'{needed:.2g}')):,} hands would show it."
     else:
-        outlook = f"A few more {'matches' if result.sampling == 'matches' else 'hands'} should settle it."
+        outlook = f"If it is really this large, about {int(float(f'{needed:.2g}')):,} hands would show it."
     return f"{unsure}: the difference is not significant. {outlook}"
 
 

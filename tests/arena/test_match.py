@@ -1,7 +1,6 @@
 import os
 import signal
 from collections import Counter
-from contextlib import closing
 from functools import partial
 from itertools import zip_longest
 from typing import ClassVar
@@ -260,8 +259,12 @@ def test_ctrl_c_leaves_whole_deals_that_agree_with_the_log():
     assert set(Counter(hand.holes for hand in hands).values()) == {2}
 
 
-def test_a_tally_does_not_grow_with_the_match():
-    plan = Plan(enter([Closed, "call"]), LIMIT_HOLDEM, 10**10, 1, 1, "duplicate")
-    with closing(table.play(plan, False, next(plan.works()))) as tallies:
-        assert all(len(next(tallies).hands) == 1 for _ in range(15))
-    assert plan.blocks <= 1000
+def test_a_long_match_is_summed_in_few_blocks_and_its_stretches_add_up():
+    assert Plan(enter(["call", "call"]), LIMIT_HOLDEM, 10**10, 1, 1, "best").blocks < 8000
+    result, hands = played([Random, "call"], hands=2050, estimator="duplicate")
+    money = [100 * hand.payoffs[hand.players.index("Random")] for hand in hands]
+    assert result.players[0].stretch(990, 1025).mbb_per_hand == pytest.approx(np.mean(money[1980:]))
+    assert result.players[0].estimate.samples == 20
+    assert result.players[0].running()[-1] == result.players[0].estimate
+    with pytest.raises(UsageError, match="three significant digits"):
+        result.players[0].stretch(0, 1005)
