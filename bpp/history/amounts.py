@@ -10,14 +10,16 @@ from bpp.game.showdown import Chips
 
 ONE = Decimal(1)
 CENT = Decimal("0.01")
+_SMALL_UNITS = (CENT, CENT**2, CENT**3, CENT**4)
 MAX_AMOUNT = 10**15
 
 _SHARE_PLACES = 6  # of a chip, as the ACPC dealer prints a split pot
 _LARGEST_SHARE_DENOMINATOR = 500  # six places tell all such fractions apart
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₮₽₩￥\ufffd]|Rs\.?|USD|EUR|GBP|INR|CNY|CAD)?"
-_AMOUNT = re.compile(rf"([-+−]?)\s?{_CURRENCY}\s?([-−]?)([0-9.,][0-9.,'\u2019\s]{{0,30}}?)\s?{_CURRENCY}")
+_AMOUNT = re.compile(rf"([-+−]?)\s?{_CURRENCY}\s?([-−]?)([0-9.,][0-9.,'\u2019\s]{{0,30}}?)\s?{_CURRENCY}", re.I)
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'\u2019\s])(?:[0-9]{2,3}\1)*[0-9]{3}")  # India groups by two
+_PLAIN = re.compile(r"[$€£]?([0-9]{1,15})(?:\.([0-9]{2}))?")
 _DIGITS = re.compile(r"[0-9]*")
 
 
@@ -35,21 +37,39 @@ def parse_amount(text: str, decimal_mark: str | None = None) -> Decimal:
     raise NotationError(f"cannot read the amount {text[:40]!r}")
 
 
+class FractionError(NotationError):
+    """An amount is no whole number of chips."""
+
+
+@lru_cache(maxsize=1 << 14)
+def parse_chips(text: str, unit: Decimal) -> int:
+    """An amount that cannot be negative, in chips."""
+    if plain := _PLAIN.fullmatch(text):
+        whole, cents = plain.groups()
+        if unit is CENT:
+            return int(whole + (cents or "00"))
+        if unit is ONE and not cents:
+            return int(whole)
+    if (amount := parse_amount(text)) < 0:
+        raise NotationError(f"cannot read the amount {text!r}")
+    return whole_chips(amount, unit)
+
+
 def unit_for(amounts: list[Decimal | int]) -> Decimal:
     """What a chip must be worth for these amounts to be whole: 1, a cent, or less."""
     fractional = [amount for amount in amounts if amount % 1]
     if not fractional:
         return ONE
-    for places in (2, 4, 6, 8):
-        if not any(amount * 10**places % 1 for amount in fractional):
-            return ONE.scaleb(-places)
+    for unit in _SMALL_UNITS:
+        if not any(amount % unit for amount in fractional):
+            return unit
     raise NotationError("an amount has more than eight decimal places")
 
 
 def whole_chips(amount: Decimal | int, unit: Decimal) -> int:
     chips = amount / unit
     if chips != (whole := int(chips)):
-        raise NotationError(f"{amount} is not a whole number of chips of {unit}")
+        raise FractionError(f"{amount} is not a whole number of chips of {unit}")
     return whole
 
 

@@ -12,7 +12,10 @@ from bpp.game.rules import Rules
 from bpp.game.showdown import with_opener
 
 LEAVE = Action("leave")  # a player quits or is thrown out, which can happen at any time
+CUT_OFF = Action("cut off")  # a player who is disconnected counts as all in for what they have put in
 CHECK_DOWN = Action("check down")  # the log ends on the last card, and leaves out the checks that follow
+
+_MOST_LOOSENINGS = 30
 
 # The round, the seat, the action, and the chips that the log says it added. None where the log does not say.
 Step = tuple[int | None, int, Action, int | None]
@@ -37,11 +40,12 @@ def replay(
     """The finished betting, and the numbers of the moves that were no decision, as `Hand.info["forced"]` has them."""
     if not upcards and (state := _in_order(rules, steps)):
         return state, ""
-    while True:
+    for _ in range(_MOST_LOOSENINGS):
         try:
             return _CarefulReplay(rules, players, leeway, upcards).run(steps)
         except _TooStrictError as error:
             rules = error.looser
+    raise IllegalActionError("the actions fit no rules of the game")
 
 
 def _in_order(rules: Rules, steps: Sequence[Step]) -> Betting | None:
@@ -81,6 +85,8 @@ class _CarefulReplay:
         if action is LEAVE:
             self._gone.add(seat)
             return
+        if action is CUT_OFF:
+            return self._cut_off(seat)
         if action is CHECK_DOWN:
             while self._state.round == round_ and not self._state.is_over and not self._state.highest:
                 self._force(CALL)
@@ -95,6 +101,13 @@ class _CarefulReplay:
                 raise _TooStrictError(replace(self._rules, least_call=0))
             did = "checks" if not paid else "puts in the wrong amount"
             raise IllegalActionError(f"{self._players[seat]} {did} {self._where(before)}: {paid} chips for {due}")
+
+    def _cut_off(self, seat: int) -> None:
+        spent, stacks = self._state.spent[seat], self._rules.stacks
+        if not spent:
+            self._gone.add(seat)
+        elif spent < stacks[seat]:
+            raise _TooStrictError(self._rules.with_stacks((*stacks[:seat], spent, *stacks[seat + 1 :])))
 
     def _fill_in(self) -> bool:
         """Make the next move if the log had no reason to list it."""

@@ -97,7 +97,7 @@ def _labels(points: np.ndarray, clusters: int | None, seed: int) -> np.ndarray:
 
 def _name(centre: dict[str, float], usual_vpip: float) -> str:
     words = [_grade(centre.get("vpip", usual_vpip) - usual_vpip, _LOOSENESS)]
-    return ", ".join(words + [_grade(centre["aggression"], _AGGRESSION)] if "aggression" in centre else words)
+    return ", ".join([*words, _grade(centre["aggression"], _AGGRESSION)] if "aggression" in centre else words)
 
 
 def _grade(value: float, scale: tuple[tuple[float, str], ...]) -> str:

@@ -13,6 +13,7 @@ from bpp.cards.evaluator import rank_of_mask
 from bpp.cards.notation import CARD_MASKS, CARD_NAMES, Cards
 from bpp.game.betting import Betting
 from bpp.game.gamedef import read_gamedef
+from bpp.game.games import holdem
 from bpp.game.hand import Hand
 from bpp.game.notation import parse_betting
 from bpp.game.rules import Rules
@@ -23,21 +24,23 @@ from bpp.history.extras import Extras, parse_extras
 from bpp.history.implied import dealer_rules
 from bpp.history.results import checked, settled
 from bpp.history.text import Skip, Text
+from bpp.history.transcripts import SENT, Told, Transcript
 
 _LOOK_AHEAD = 2000  # lines from which a match's stakes are worked out
 _REMEMBERED_OUTCOMES = 20_000
 
 _HEADER = "# name/game/hands/seed "
 _SIGN = re.compile(r"^[^\S\n]{0,20}(?:STATE:\d+:|# name/game/hands/seed |TO \d+ at \S+ MATCHSTATE:)", re.I | re.M)
-_SENT = re.compile(r"TO (\d{1,2}) at \S+ MATCHSTATE:(\d{1,2}):(\d+):([^:]*):([^:]*)")
 _COMMENT = re.compile(r"\s+(?:#|[(\[][-+\d.e]+[)\]]$)")  # a timestamp, or a variance-reduced result
-_WALK = re.compile(r"^STATE:\d+:f+:[^:]*:(-?\d{1,9})\|", re.M)
+_WALK = re.compile(r"^STATE:\d+:f+:[^:]*:-?(\d{1,9})\|", re.M)
 _ALL_IN = re.compile(r"r(\d{1,9})[cf]+/+:")
 _SIZED_RAISE = re.compile(r"^STATE:\d+:[a-z/]*r\d", re.I | re.M)
 _PLAIN_RAISE = re.compile(r"^STATE:\d+:[a-z/]*r[a-z]", re.I | re.M)
 
 _HOLES: dict[str, Cards] = {CARD_NAMES[one] + CARD_NAMES[two]: (one, two) for one, two in permutations(range(52), 2)}
 _MASKS: dict[Cards, int] = {cards: CARD_MASKS[cards[0]] | CARD_MASKS[cards[1]] for cards in _HOLES.values()}
+
+_NO_EXTRAS = Extras()
 
 Outcome = tuple[tuple[bool, ...], tuple[Chips, ...]]
 
@@ -76,7 +79,7 @@ class _Match:
         self._outcomes: dict[tuple[object, ...], Outcome] = {}
         self._seatings: dict[str, tuple[str, ...]] = {}
         self._tally: Counter[tuple[str, str]] = Counter()
-        self._sent: dict[str, tuple[int, dict[int, int], str, list[str], str]] = {}
+        self._transcript = Transcript()
 
     def read(self, lines: Iterator[tuple[int, str]]) -> Generator[Hand | Skip, None, list[tuple[int, str]]]:
         """Returns the line that it took from the next match, if it took one."""
@@ -93,20 +96,21 @@ class _Match:
                 started = True
                 self._take_header(line)
             elif line[:6].upper() == "SCORE:":
-                if self._sent:
-                    yield from self._transcribed(line.split(":")[-1].split("|"))
+                if self._transcript:
+                    names = line.split(":")[-1].split("|")
+                    yield from (text.attempt(told.line, self._transcribed, told, names) for told in self._transcript)
                 elif whole:
                     self._check_score(number, line)
                 return []
             elif line.startswith("# bpp "):
                 self._take_extras(line)
-            elif sent := _SENT.fullmatch(line):
-                self._take_sent(number, sent)
+            elif sent := SENT.fullmatch(line):
+                self._transcript.add(number, sent)
             elif line.count(":") > 1 and "|" in line and not line.startswith(("#", "FROM ", "TO ")):
                 whole = False
                 yield Skip(text.name, number, "the line is damaged: it does not start with STATE")
-        for number, *_ in self._sent.values():
-            yield Skip(text.name, number, "a transcript names its players only in its SCORE line, which is missing")
+        for told in self._transcript:
+            yield Skip(text.name, told.line, "a transcript names its players only in its SCORE line, which is missing")
         return left
 
     def _take_header(self, line: str) -> None:
@@ -198,17 +202,7 @@ class _Match:
         beside = Path(self._text.name).parent / self._game
         if self._game.endswith(".game") and len(self._game) < 200 and beside.is_file():
             return _with_seats(read_gamedef(beside), seats)
-        rules = dealer_rules(seats, self._limit)
-        # The log gives no stakes. A hand that all fold shows the small blind, and an all-in the stacks.
-        if (small := abs(_commonest(_WALK, self._sample))) and 2 * small != rules.big_blind:
-            scaled = {
-                name: tuple(chips * 2 * small // rules.big_blind for chips in getattr(rules, name))
-                for name in ("blinds", "bet_sizes")
-            }
-            rules = replace(rules, big_blind=2 * small, blinds=scaled["blinds"], bet_sizes=scaled["bet_sizes"])
-        if not self._limit and (stack := _commonest(_ALL_IN, self._sample)):
-            rules = replace(rules, stacks=(stack,) * seats)
-        return rules
+        return _inferred(dealer_rules(seats, self._limit), self._sample)
 
     def _check_score(self, number: int, line: str) -> None:
         totals: dict[str, float] = {}
@@ -223,38 +217,27 @@ class _Match:
         if len(pairs) == len(totals) and any(abs(totals.get(name, 0) - float(net)) > 0.01 for name, net in pairs):
             self._text.warnings.append(f"{self._text.name}:{number}: the hands do not add up to this SCORE")
 
-    def _take_sent(self, number: int, sent: re.Match[str]) -> None:
-        """A transcript has what each player was told. Together, their last messages hold the whole hand."""
-        private, _, public = sent[5].partition("/")
-        own, position = private.split("|"), int(sent[2])
-        line, seats, _, holes, _ = self._sent.get(sent[3]) or (number, {}, "", own, "")
-        seats[position] = int(sent[1]) - 1
-        self._sent[sent[3]] = line, seats, sent[4], [old or new for old, new in zip(holes, own, strict=False)], public
-
-    def _transcribed(self, names: list[str]) -> Iterator[Hand | Skip]:
-        def hand(hand_id: str, seats: dict[int, int], betting: str, private: list[str], public: str) -> Hand:
-            if (
-                sorted(seats) != sorted(seats.values())
-                or sorted(seats) != [*range(len(names))]
-                or len(private) != len(names)
-            ):
-                raise NotationError("the transcript lacks a player's messages")
-            holes, board = _odd_holes("|".join(private)), known_cards(public.replace("/", ""))
-            state, players = self._state(len(names), betting), tuple([names[seats[at]] for at in range(len(names))])
-            return settled(
-                Hand(state, players, holes, board, _shown(state, holes, _NO_EXTRAS), (), (), ONE, hand_id, self._info)
-            )
-
-        for hand_id, (number, *parts) in self._sent.items():
-            yield self._text.attempt(number, hand, hand_id, *parts)
-
-
-_NO_EXTRAS = Extras()
+    def _transcribed(self, told: Told, names: list[str]) -> Hand:
+        players, holes = told.players(names), _odd_holes("|".join(told.holes))
+        state, board = self._state(len(players), told.betting), known_cards(told.board)
+        shown = _shown(state, holes, _NO_EXTRAS)
+        return settled(Hand(state, players, holes, board, shown, (), id=told.id, info=self._info))
 
 
 def _with_seats(rules: Rules, seats: int) -> Rules:
     if rules.seats != seats:
         raise NotationError(f"the game has {rules.seats} seats, and this hand {seats}")
+    return rules
+
+
+def _inferred(rules: Rules, sample: str) -> Rules:
+    """A log gives no stakes, but a hand that all fold shows the small blind, and an all-in the stacks."""
+    small = _commonest(_WALK, sample)
+    if small and 2 * small != rules.big_blind:
+        usual = holdem(rules.structure, rules.seats, small, 2 * small)
+        rules = replace(rules, big_blind=usual.big_blind, blinds=usual.blinds, bet_sizes=usual.bet_sizes)
+    if rules.structure != "limit" and (stack := _commonest(_ALL_IN, sample)):
+        rules = rules.with_stacks((stack,) * rules.seats)
     return rules
 
 

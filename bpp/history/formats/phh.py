@@ -39,6 +39,7 @@ _OTHER_GAMES = {
 }
 _INFO = {"venue": "site", "event": "event", "table": "table", "currency": "currency"}
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
+_INFINITY = Decimal("inf")
 _ROUND_OF_BOARD = {0: 0, 3: 1, 4: 2, 5: 3}
 
 
@@ -114,18 +115,14 @@ def _amounts(fields: dict[str, Any], key: str, count: int) -> list[Any]:
     values = _field(fields, key)
     values = values if type(values) is list else [values] * count
     for value in values:
-        if type(value) is int or (type(value) is Decimal and not value.is_nan()):
-            if -MAX_AMOUNT < value < MAX_AMOUNT or (key.endswith("stacks") and value == _INFINITY):
-                continue
-        raise NotationError(f"{key!r} cannot hold {str(value)[:40]!r}")
+        is_number = type(value) is int or (type(value) is Decimal and not value.is_nan())
+        if not is_number or not (-MAX_AMOUNT < value < MAX_AMOUNT or (key.endswith("stacks") and value == _INFINITY)):
+            raise NotationError(f"{key!r} cannot hold {value!s:.40}")
     if len(values) < count and key in ("antes", "blinds_or_straddles"):
         return values + [0] * (count - len(values))
     if len(values) != count:
         raise NotationError(f"{key!r} has {len(values)} entries, not {count}")
     return values
-
-
-_INFINITY = Decimal("inf")
 
 
 def _table(
