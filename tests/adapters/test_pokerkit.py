@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 from math import inf
 
@@ -59,6 +60,16 @@ def test_a_cash_game_allows_a_free_fold():
 def test_other_games_are_refused_with_the_reason(game, reason):
     with pytest.raises(UnsupportedError, match=reason):
         PokerKitAgent(Wild(), game(1000, 2))
+
+
+def test_a_player_travels_with_its_hand():
+    state, player = LIMIT(1000, 2), PokerKitAgent(Spy(bpp.load_agent("call")))
+    player.act(state)
+    state, player = pickle.loads(pickle.dumps((state, player)))
+    while state.status:
+        player.act(state)
+    player.observe(state, 1)
+    assert [view.payoff for view in player.agent.hands] == [state.payoffs[1]]
 
 
 def test_calls_at_the_wrong_time_are_explained():

@@ -75,6 +75,15 @@ def test_a_copy_of_the_environment_teaches_only_its_own_agent(duplicate):
     assert [env.run()[1][0] for _ in range(10)] == payoffs
 
 
+def test_a_pettingzoo_player_travels_with_its_environment():
+    env = pettingzoo.make("aec", "classic/texas_holdem-v4")
+    env, player = pickle.loads(pickle.dumps((env, PettingZooAgent(Spy(), env))))
+    env.reset(seed=1)
+    for _ in env.agent_iter():
+        env.step(player.act())
+    assert sorted(view.seat for view in player.agent.hands) == [0, 1]
+
+
 def test_other_games_are_refused_with_the_reason():
     leduc = rlcard.make("leduc-holdem")
     with pytest.raises(UnsupportedError, match="not leduc-holdem"):

@@ -94,7 +94,7 @@ class BotProcess:
         with suppress(OSError), self._output.open("rb") as output:
             output.seek(max(self._output.stat().st_size - _TAIL_BYTES, 0))
             if lines := output.read(_TAIL_BYTES).decode("utf-8", errors="replace").strip().splitlines():
-                return f". Its last output was {quoted(lines[-1])}"
+                return f". Its last output was {quoted(lines[-1], longest=500)}"
         return ""
 
     def wait(self, seconds: float) -> None:

@@ -40,8 +40,11 @@ class Lines:
     def send(self, *lines: str, timeout: float | None = None) -> None:
         """Raises `TimeoutError`. If the other end has gone, the next `receive` tells."""
         self._wait_at_most(timeout)
-        with suppress(ConnectionError):
+        try:
             self._socket.sendall("".join([f"{line}\r\n" for line in lines]).encode("ascii"))
+        except OSError as error:
+            if isinstance(error, TimeoutError):
+                raise
 
     def receive(self, deadline: float | None = None) -> str | None:
         """The next line, or None once the other end has closed. Raises `TimeoutError` at a `monotonic` deadline."""
@@ -62,7 +65,9 @@ class Lines:
         self._wait_at_most(None if deadline is None else deadline - monotonic())
         try:
             packet = self._socket.recv(MAX_LINE_BYTES)
-        except ConnectionError:
+        except TimeoutError:
+            raise
+        except OSError:  # a reset or a lost route ends the conversation just as a close does
             return False
         self._unread += packet
         return bool(packet)
@@ -79,9 +84,9 @@ class Lines:
         self._socket.close()
 
 
-def quoted(line: str) -> str:
+def quoted(line: str, longest: int = 160) -> str:
     """Text from the other end, fit for an error message."""
-    return repr(line if len(line) <= 160 else f"{line[:160]}...")
+    return repr(line if len(line) <= longest else f"{line[:longest]}...")
 
 
 def continued(earlier: Betting, betting: str) -> Betting:
