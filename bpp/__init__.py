@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from bpp.game.rules import Rules as Rules
     from bpp.game.view import View as View
     from bpp.history.reading import read_hands as read_hands
+    from bpp.history.writing import write_hands as write_hands
     from bpp.opponents.fitting import fit_profiles as fit_profiles
     from bpp.opponents.profile import Profile as Profile
     from bpp.opponents.profile import load_profile as load_profile
@@ -49,6 +50,7 @@ _HOMES = {
     "load_profile": "opponents.profile",
     "play_match": "arena.match",
     "read_hands": "history.reading",
+    "write_hands": "history.writing",
 }
 __all__ = list(_HOMES)
 

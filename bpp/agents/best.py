@@ -57,13 +57,7 @@ class Best(Learner):
         # Each is imported when its game comes up, as it brings its own tables and kernels.
         if heads_up_limit not in self._specialists:
             if heads_up_limit:
-                try:  # PROVISIONAL
-                    from bpp.agents.full_resolution import FullResolution
-                except ImportError:
-                    from bpp.agents.classic import Classic
-
-                    self._specialists[True] = Classic(self._seed, self._memory)
-                    return self._specialists[True]
+                from bpp.agents.full_resolution import FullResolution
 
                 self._specialists[True] = FullResolution(self._seed, self._memory, greed=self._greed)
             else:

@@ -25,7 +25,7 @@ from bpp.game.betting import Betting
 from bpp.game.games import LIMIT_HOLDEM, family_of
 from bpp.game.rules import Rules
 from bpp.game.view import View, default_players
-from bpp.opponents.hand_type_model import HandTypeModel, open_cards, types_of_holdings
+from bpp.opponents.hand_type_model import HandTypeModel, hand_type_model, open_cards, types_of_holdings
 from bpp.opponents.memory import Memory, Opponent
 
 _CURVE_POINTS = np.linspace(0, 1, 41)
@@ -78,7 +78,7 @@ class Classic(Learner):
     def observe(self, view: View) -> None:
         self._last_decision = None
         if self._learning:
-            self._learn(view, HandTypeModel)
+            self._learn(view, hand_type_model(view.rules))
             self._worked_out.clear()
 
     def policy(self, view: View) -> Policy:
@@ -186,7 +186,9 @@ class Classic(Learner):
 
     def _readings(self, view: View) -> list[Reading]:
         network = self._setup(view.rules).networks[view.round]
-        model_of = (lambda seat: self._model(HandTypeModel, view, seat)) if self._action_evidence else None
+        model_of = (
+            (lambda seat: self._model(hand_type_model(view.rules), view, seat)) if self._action_evidence else None
+        )
         return read_opponents(view, network, model_of)
 
     def _curve(self, state: Betting, p_win: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from bpp.base.errors import AgentError, BppError, UsageError, unknown
 from bpp.game.agent import Agent
 
 DEFAULT_AGENT = "bpp"
-_PROFILE = "profile:"
+_FROM_FILES = {"profile": ("mimic:Mimic", "profile"), "equilibrium": ("equilibrium:Equilibrium", "strategy")}
 _GREED = "bpp@"
 
 # Classes are named, not imported, so that an agent costs nothing until it is asked for.
@@ -32,16 +32,28 @@ _BUILT_IN = {
 
 
 def agent_class(name: str) -> Callable[..., Agent]:
-    if name.lower().startswith(_PROFILE):
-        return partial(import_module("bpp.agents.mimic").Mimic, Path(name[len(_PROFILE) :]).expanduser())
+    if stored := _from_file(name):
+        place, argument = _FROM_FILES[stored[0]]
+        return partial(_imported(place), **{argument: stored[1]})
     if name.lower().startswith(_GREED):
         return partial(agent_class(DEFAULT_AGENT), greed=_greed(name))
     if ":" in name or name.lower().endswith(".py"):
         return user_class(name)
     if name.lower() not in _BUILT_IN:
         raise UsageError(unknown("agent", name, _BUILT_IN) + ", or give your own as module:Name or file.py:Name")
-    module, _, class_name = _BUILT_IN[name.lower()].partition(":")
+    return _imported(_BUILT_IN[name.lower()])
+
+
+def _imported(place: str) -> Callable[..., Agent]:
+    module, _, class_name = place.partition(":")
     return getattr(import_module(f"bpp.agents.{module}"), class_name)
+
+
+def _from_file(name: str) -> tuple[str, Path] | None:
+    """The two parts of `profile:PATH` or `equilibrium:PATH`. `equilibrium:Name` is a class in a user's module."""
+    kind, _, rest = name.partition(":")
+    is_class = kind != "profile" and rest.isidentifier()
+    return (kind.lower(), Path(rest).expanduser()) if kind.lower() in _FROM_FILES and rest and not is_class else None
 
 
 def _greed(name: str) -> float:
@@ -57,16 +69,16 @@ def is_built_in(name: str) -> bool:
 
 def anchored(name: str) -> str:
     """`name` with any path in it made absolute, so that it means the same in another process."""
-    if name.lower().startswith(_PROFILE):
-        return f"{_PROFILE}{Path(name[len(_PROFILE) :]).expanduser().resolve()}"
+    if stored := _from_file(name):
+        return f"{stored[0]}:{stored[1].resolve()}"
     source, _, class_name = name.rpartition(":")
     return f"{Path(source).expanduser().resolve()}:{class_name}" if is_file(source) else name
 
 
 def short_name(name: str) -> str:
     """What to call this agent at a table: its class, or its profile's file."""
-    if name.lower().startswith(_PROFILE):
-        return Path(name[len(_PROFILE) :]).stem
+    if stored := _from_file(name):
+        return stored[1].stem
     return name.lower() if is_built_in(name) else name.rpartition(":")[2]
 
 

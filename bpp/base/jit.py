@@ -5,6 +5,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import event
 from numba.extending import intrinsic
 
@@ -47,6 +48,20 @@ lean_kernel = kernel_with(_nrt=False)
 @intrinsic
 def _ctpop(_context: Any, value: Any) -> Any:
     return value(value), lambda _target, builder, _signature, arguments: builder.ctpop(arguments[0])
+
+
+@intrinsic
+def prefetch(_context: Any, array: Any, at: Any) -> Any:
+    """Start fetching the element that lies `at` places from the start of `array`. Past its end is harmless."""
+
+    def generate(target: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        byte_pointer, word = ir.IntType(8).as_pointer(), ir.IntType(32)
+        address = builder.gep(target.make_array(array)(target, builder, arguments[0]).data, [arguments[1]])
+        shape = ir.FunctionType(ir.VoidType(), [byte_pointer, word, word, word])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], shape)
+        builder.call(function, [builder.bitcast(address, byte_pointer), word(0), word(3), word(1)])
+
+    return numba.void(array, numba.int64), generate
 
 
 @kernel

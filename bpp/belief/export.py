@@ -1,6 +1,8 @@
 """Networks in the file formats of other Bayesian-network tools, written by pgmpy."""
 
+import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 from bpp.base.errors import UsageError, unknown
 from bpp.base.files import PathLike, write_text
@@ -17,5 +19,18 @@ def export_network(network: Network, path: PathLike, file_format: str | None = N
         raise UsageError(unknown("format", chosen, FORMATS))
     from pgmpy import readwrite
 
-    writer = {"bif": "BIFWriter", "xmlbif": "XMLBIFWriter", "net": "NETWriter", "xdsl": "XDSLWriter"}[chosen]
-    write_text(path, str(getattr(readwrite, writer)(network.to_pgmpy())))
+    model = network.to_pgmpy()
+    if chosen == "xdsl":
+        document = readwrite.XDSLWriter(model).root
+        for state in document.iter("state"):  # GeNIe takes only identifiers, which start with a letter
+            state.set("id", re.sub(r"^(?=\d)", "s", state.get("id").replace("-", "_")))
+        ElementTree.indent(document)
+        write_text(path, ElementTree.tostring(document, encoding="utf-8", xml_declaration=True).decode())
+        return
+
+    class XMLBIFWriter(readwrite.XMLBIFWriter):
+        def _make_valid_state_name(self, state: str) -> str:
+            return state  # pgmpy would turn each hyphen into an underscore, with a warning; the format allows them
+
+    writers = {"bif": readwrite.BIFWriter, "xmlbif": XMLBIFWriter, "net": readwrite.NETWriter}
+    write_text(path, str(writers[chosen](model)))

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bpp.base.errors import CardError
-from bpp.base.jit import count_bits, kernel
+from bpp.base.jit import count_bits, kernel, prefetch
 from bpp.cards.notation import CARD_MASKS, CardsLike, mask_of, parse_cards
 from bpp.cards.tables import (
     FLUSH_FLAG,
@@ -20,6 +20,7 @@ from bpp.cards.tables import (
 CARD_MASK = np.array(CARD_MASKS, np.int64)
 _MASK_OF_BYTE = np.pad(CARD_MASK, (0, 256 - 52))  # a number that is no card sets no bit
 _LANE = (1 << 13) - 1
+_ROWS_AHEAD = 64  # without a prefetch, wide integers spend a third of the time waiting for memory
 
 
 @kernel
@@ -60,9 +61,9 @@ def evaluate_many(cards: ArrayLike) -> np.ndarray:
     if hands.ndim != 2 or not 5 <= hands.shape[1] <= 7 or hands.dtype.kind not in "iu":
         raise CardError(f"expected integers of shape [n, 5..7], not {hands.dtype} of shape {list(hands.shape)}")
     # Read as unsigned, a negative number is simply too large.
-    unsigned = np.ascontiguousarray(hands, hands.dtype.newbyteorder("=")).view(f"u{hands.itemsize}")
+    unsigned = hands.astype(hands.dtype.newbyteorder("="), copy=False).view(f"u{hands.itemsize}")
     ranks = np.empty(len(hands), np.int16)
-    bad_row = _rank_rows(unsigned.ravel(), (0,) * hands.shape[1], ranks)
+    bad_row = _rank_rows(unsigned, (0,) * hands.shape[1], ranks)
     if bad_row >= 0:
         try:
             parse_cards(hands[bad_row].tolist())
@@ -74,14 +75,14 @@ def evaluate_many(cards: ArrayLike) -> np.ndarray:
 @kernel
 def _rank_rows(cards: np.ndarray, row: tuple[int, ...], ranks: np.ndarray) -> int:
     """Fill `ranks`; return the first row that is no hand, or -1."""
-    width = np.uint64(len(row))  # a tuple's length is known when compiling, so the inner loop unrolls
     for hand in range(len(ranks)):
-        mask = all_bits = 0
-        for column in range(len(row)):
-            card = np.int64(cards[np.uint64(hand) * width + np.uint64(column)])
-            mask |= _MASK_OF_BYTE[card & 255]
-            all_bits |= card  # type: ignore[assignment]
-        if count_bits(mask) != len(row) or all_bits >> 8:
+        prefetch(cards, (hand + _ROWS_AHEAD) * (cards.strides[0] // cards.itemsize))  # type: ignore[call-arg]
+        mask, all_bits = 0, np.uint64(0)
+        for column in range(len(row)):  # a tuple's length is known when compiling, so this unrolls
+            card = np.uint64(cards[hand, column])
+            mask |= _MASK_OF_BYTE[np.uint8(card)]
+            all_bits |= card
+        if count_bits(mask) != len(row) or all_bits > 255:
             return hand
         ranks[hand] = rank_of_mask(mask)
     return -1

@@ -12,10 +12,10 @@ from bpp.base.errors import UsageError
 from bpp.belief.nodes import FACED_STATES
 from bpp.cli.drawing import round_title
 from bpp.cli.figures import figure
-from bpp.cli.output import console, heading, indented, printable
-from bpp.game.games import DEFAULT_GAME, GAME_NAMES, load_game
+from bpp.cli.output import bullets, console, heading, printable
+from bpp.game.games import DEFAULT_GAME, load_game
 from bpp.opponents.fitting import Fit
-from bpp.opponents.hand_type_model import HandTypeModel
+from bpp.opponents.hand_type_model import hand_type_model
 from bpp.opponents.profile import Profile
 
 _PLAYERS_SHOWN, _FINDINGS_SHOWN = 6, 4
@@ -48,15 +48,15 @@ class FitReport:
         for reason, count in fit.hands_unused.most_common():
             screen.print(f"{count:,} did not: {reason}.")
         for profile in self._leading:
-            game = _main_game(profile)
-            counts = f": {profile.hands:,} hands, {self.added[profile.name]:,} of them new, mostly {game}"
+            game, seats = profile.main_game
+            counts = f": {profile.hands:,} hands, {self.added[profile.name]:,} of them new, mostly {game}{' heads-up' * (seats == 2)}"
             screen.print("", heading(printable(profile.name)) + Text(counts, "not bold"), sep="\n")
-            for sentence in profile.findings(game)[:_FINDINGS_SHOWN] or ["nothing stands out yet"]:
-                screen.print(indented(Text(f"- {sentence}")))
+            found = profile.findings(load_game(game, seats=seats))[:_FINDINGS_SHOWN]
+            screen.print(bullets(found or ["nothing stands out yet"]))
         screen.print(f"\n{len(self.paths):,} profile(s) in {folder}", soft_wrap=True)
         for profile in self._leading[:1]:
-            path, game = self.paths[profile.name], _main_game(profile)
-            option = "" if game == DEFAULT_GAME else f" --game {game}"
+            path, (game, seats) = self.paths[profile.name], profile.main_game
+            option = f" --game {game}" * (game != DEFAULT_GAME) + f" --seats {seats}" * (seats > 2)
             for purpose, words in (
                 ("Practise", f"bpp play --agent {shlex.quote(f'profile:{path}')}"),
                 ("Exploit", f"bpp advise ... --opponent {shlex.quote(str(path))}"),
@@ -73,13 +73,10 @@ class FitReport:
             drawing.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
 
 
-def _main_game(profile: Profile) -> str:
-    return max(GAME_NAMES, key=profile.hands_in)
-
-
 def _plot_profile(row: Any, profile: Profile) -> None:
-    game = _main_game(profile)
-    model, rules = profile.model(HandTypeModel, game), load_game(game)
+    game, seats = profile.main_game
+    rules = load_game(game, seats=seats)
+    model = profile.model(hand_type_model(rules), game)
     for street, axes in enumerate(row):
         free = "call" if street == 0 and rules.is_holdem else "pass"
         unopposed, facing = (model.group_chances[street, FACED_STATES.index(faced)] for faced in (free, "bet"))

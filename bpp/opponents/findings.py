@@ -26,7 +26,7 @@ def findings(layout: Layout, counts: np.ndarray) -> list[str]:
             (f"folds to a {name} bet {{}} of the time", rounds[[street]], families != FREE, groups, folds),
             (f"raises a {name} bet {{}} of the time", rounds[[street]], families == PRICED, groups, raises),
             (
-                f"makes a {name} bet {{}} of the time when free to check",
+                f"opens the {name} betting {{}} of the time",
                 rounds[[street]],
                 families == FREE,
                 groups,
@@ -39,6 +39,6 @@ def findings(layout: Layout, counts: np.ndarray) -> list[str]:
         if (chances := seen.sum()) >= _FEWEST_CHANCES:
             rate, usual_rate = seen[actions].sum() / chances, usual[actions].sum() / chances
             distance = abs(rate - usual_rate) / np.sqrt(usual_rate * (1 - usual_rate) / chances)
-            evidence = f" ({chances:,.0f} chances); the starting rules say {usual_rate:.0%}"
+            evidence = f"; {usual_rate:.0%} was expected ({chances:,.0f} seen)"
             found.append((distance, words.format(f"{rate:.0%}") + evidence))
     return [sentence for distance, sentence in sorted(found, reverse=True) if distance >= _STANDARD_ERRORS]

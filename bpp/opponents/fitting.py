@@ -30,10 +30,10 @@ _Key = tuple[type[Model], str]  # a kind of model, and a game
 @dataclass
 class _Player:
     profile: Profile
+    hands_before: int
     waiting: dict[_Key, list[bytes]] = field(default_factory=lambda: defaultdict(list))
     waiting_bytes: int = 0
     keys: array = field(default_factory=lambda: array("Q"))
-    hands_added: int = 0
 
 
 class Fit:
@@ -73,7 +73,7 @@ class Fit:
             player = self._players.pop(name)
             self._learn(player)
             player.profile.mark_counted(player.keys)
-            yield player.profile, player.hands_added
+            yield player.profile, player.profile.hands - player.hands_before
 
     def _add_seat(self, hand: Hand, seat: int, key: int, models: list[_Key]) -> str | None:
         name, sighting = hand.players[seat], Sighting.in_log(hand, seat)
@@ -82,7 +82,10 @@ class Fit:
                 if self._is_wanted_for_population(model, name):
                     self._note(model, name, sighting)
             return NOT_DEALT_IN
-        player = self._players.get(name) or self._players.setdefault(name, _Player(self._profile_of(name)))
+        if name not in self._players:
+            profile = self._profile_of(name)
+            self._players[name] = _Player(profile, profile.hands)
+        player = self._players[name]
         if player.profile.has_counted(key):
             return COUNTED_BEFORE
         player.keys.append(key)
@@ -92,7 +95,6 @@ class Fit:
                 player.waiting[model].append(note)
                 size += len(note) + _BYTES_BESIDE_A_NOTE
         player.waiting_bytes += size
-        player.hands_added += size > 0
         self._waiting_bytes += size
         return None if size else NO_DECISION
 

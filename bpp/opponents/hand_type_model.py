@@ -26,7 +26,7 @@ class HandTypeModel(ActionTable):
 
     @classmethod
     def covers(cls, rules: Rules) -> bool:
-        return True
+        return rules.seats == 2
 
     @property
     def layout(self) -> Layout:
@@ -42,6 +42,20 @@ class HandTypeModel(ActionTable):
     def network_chances(self, street: int) -> np.ndarray:
         """One round's table as `Network.against` takes it."""
         return self.round_chances(street).reshape(len(FACED_STATES), len(POT_STATES), len(HAND_TYPES), -1, len(KINDS))
+
+
+class RingHandTypeModel(HandTypeModel):
+    """The same at tables of three or more, where people play far tighter."""
+
+    kind = "hand-types-ring"
+
+    @classmethod
+    def covers(cls, rules: Rules) -> bool:
+        return rules.seats > 2
+
+
+def hand_type_model(rules: Rules) -> type[HandTypeModel]:
+    return HandTypeModel if len(rules.blinds) == 2 else RingHandTypeModel
 
 
 def open_cards(state: Betting, board: Cards, upcards: tuple[Cards, ...]) -> Cards:

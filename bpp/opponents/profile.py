@@ -15,7 +15,7 @@ from bpp.belief.network import Network
 from bpp.belief.store import load_network, network_set
 from bpp.game.games import DEFAULT_GAME, GAME_NAMES, GameLike, family_of, load_game
 from bpp.game.rules import Rules
-from bpp.opponents.hand_type_model import HandTypeModel
+from bpp.opponents.hand_type_model import HandTypeModel, hand_type_model
 from bpp.opponents.model import Model, Sighting
 
 if TYPE_CHECKING:
@@ -29,9 +29,11 @@ SUFFIX = ".json"
 # Classes are named, not imported, so that a kind of model costs nothing until it is needed.
 _KINDS = {
     "hand-types": "hand_type_model:HandTypeModel",
+    "hand-types-ring": "hand_type_model:RingHandTypeModel",
     "strength": "strength_model:StrengthModel",
     "styles": "style_model:StyleModel",
 }
+_AT_OTHER_TABLES = {"hand-types": "hand-types-ring", "hand-types-ring": "hand-types"}
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -62,12 +64,34 @@ class Profile:
         return sum(map(self.hands_in, GAME_NAMES))
 
     def hands_in(self, game: str) -> int:
-        return max((model.hands for model in self._models.values() if model.game == game), default=0)
+        # A hand feeds one table of hand types and one finer model, or just that of the agent who saw it.
+        models = [model for model in self._models.values() if model.game == game]
+        by_type = sum(model.hands for model in models if isinstance(model, HandTypeModel))
+        return max(by_type, sum(model.hands for model in models) - by_type)
+
+    def hands_under(self, rules: Rules) -> int:
+        """How many hands it has learned from in this game, at a table of about this size."""
+        return max((model.hands for model in self._models_under(rules)), default=0)
+
+    @property
+    def main_game(self) -> tuple[str, int]:
+        """The game that it knows best, and 2 for heads-up or 6 for a fuller table."""
+        games = [(game, seats) for game in GAME_NAMES for seats in (2, 6)]
+        return max(
+            games, key=lambda each: self.model(hand_type_model(load_game(each[0], seats=each[1])), each[0]).hands
+        )
+
+    def _models_under(self, rules: Rules) -> list[Model]:
+        kept = (self._models.get((family_of(rules), kind)) for kind in _KINDS)
+        return [model for model in kept if model is not None and model.hands and model.covers(rules)]
 
     def model(self, kind: type[AnyModel], game: str) -> AnyModel:
-        """The model of this kind for a named game. It starts from the rules if there is none yet."""
+        """The model of this kind for a named game. A new one starts from the rules, or from its twin."""
         if (game, kind.kind) not in self._models:
-            self._models[game, kind.kind] = kind(game)
+            self._models[game, kind.kind] = fresh = kind(game)
+            twin = self._models.get((game, _AT_OTHER_TABLES.get(kind.kind, "")))
+            if twin is not None and twin.hands:
+                fresh.borrow_from(twin)  # type: ignore[arg-type]
         return self._models[game, kind.kind]  # type: ignore[return-value]
 
     def learn(self, sighting: Sighting, *kinds: type[Model]) -> None:
@@ -94,9 +118,8 @@ class Profile:
 
     def findings(self, game: GameLike = DEFAULT_GAME, kind: str | None = None) -> list[str]:
         """What stands out about this player, in words: by one kind of model, or by the most detailed one fed."""
-        family = family_of(load_game(game))
-        fed = [self._models[family, name] for name in ([kind] if kind else _KINDS) if (family, name) in self._models]
-        return max(reversed(fed), key=lambda model: model.hands).findings() if fed else []
+        fed = [model for model in self._models_under(load_game(game)) if model.kind.startswith(kind or "")]
+        return max(reversed(fed), key=lambda model: model.hands >= 0.9 * fed[0].hands).findings() if fed else []
 
     def copy(self) -> "Profile":
         return copy.deepcopy(self)
@@ -104,15 +127,16 @@ class Profile:
     def network(self, round: str | int, game: GameLike = DEFAULT_GAME) -> Network:
         """One round's network, with this player's `OPP_Action` table."""
         network, (_, rules) = load_network(round, game), network_set(game)
-        model = self.model(HandTypeModel, family_of(rules))
+        model = self.model(hand_type_model(rules), family_of(rules))
         return network.against(model.network_chances(rules.round_names.index(network.name)))
 
     def to_cpds(self, game: GameLike = DEFAULT_GAME) -> dict[str, "TabularCPD"]:
         """By round, the `OPP_Action` table as a pgmpy CPD that fits that round's network."""
         return {name: self.network(name, game).cpd("OPP_Action") for name in load_game(game).round_names}
 
-    def to_dataframe(self, game: GameLike = DEFAULT_GAME, kind: str = "hand-types") -> "pd.DataFrame":
-        """The learned table of one kind of model, with a row for each situation met and class of cards."""
+    def to_dataframe(self, game: GameLike = DEFAULT_GAME, kind: str | None = None) -> "pd.DataFrame":
+        """The table of hand types, or of another kind of model: a row for each situation met and class of cards."""
+        kind = kind or hand_type_model(load_game(game)).kind
         if kind not in _KINDS:
             raise UsageError(unknown("kind of model", kind, _KINDS))
         return self.model(model_class(kind), family_of(load_game(game))).to_dataframe()
@@ -121,7 +145,8 @@ class Profile:
         """Replace `path` atomically with this profile, as JSON."""
         games: dict[str, dict[str, Any]] = {}
         for (game, kind), model in sorted(self._models.items()):
-            games.setdefault(game, {})[kind] = model.to_json()
+            if model.hands:
+                games.setdefault(game, {})[kind] = model.to_json()
         stored = {"kind": "profile", "format": FORMAT, "name": self.name, "origin": self.origin, "games": games}
         stored["counted_hands"] = base64.b64encode(self._counted.astype("<u8").tobytes()).decode()
         write_text(path, _readable(stored) + "\n")
@@ -147,7 +172,8 @@ def load_profile(path: PathLike) -> Profile:
             for kind, model in models.items():
                 if game not in GAME_NAMES or kind not in _KINDS:
                     raise FileError(f"{path} has a {kind!r} model of {game!r}, which this bpp lacks: upgrade bpp")
-                profile.model(model_class(kind), game).restore(model)
+                profile._models[game, kind] = model_class(kind)(game)
+                profile._models[game, kind].restore(model)
     except (KeyError, ValueError, TypeError, AttributeError, OverflowError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise FileError(f"{path} is damaged ({cause}): fit it again from the logs") from None

@@ -30,12 +30,14 @@ def command(
     from bpp.cli.drawing import action_words, cards_text, position, round_title
     from bpp.cli.explaining import render_decision
     from bpp.cli.output import console, print_json
+    from bpp.cli.profiles import warn_if_unknown_game
     from bpp.game.view import View
 
     view = View.parse(hole, board, betting, game=game, seats=seats, stacks=stack, upcards=upcards)
     adviser = load_agent(agent, seed=seed, opponent=opponent)
     if not hasattr(adviser, "explain"):
         raise UnsupportedError(f"the agent {agent!r} cannot explain itself: try bpp, classic or equilibrium")
+    warn_if_unknown_game(opponent, view.rules)
     decision = adviser.explain(view)
     if json:
         return print_json(decision.to_dict())

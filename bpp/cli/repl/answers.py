@@ -11,13 +11,12 @@ from bpp.agents.registry import load_agent
 from bpp.base.errors import UsageError
 from bpp.cli.drawing import action_words, cards_text, round_title, signed
 from bpp.cli.explaining import render_decision
-from bpp.cli.output import heading, indented, plain_table, printable
+from bpp.cli.output import bullets, heading, indented, plain_table, printable
 from bpp.cli.repl.keeper import Keeper
 from bpp.cli.repl.narrator import Narrator
 from bpp.cli.repl.table import Played, Table
 from bpp.cli.repl.typed import ACTIONS, COMMANDS, SIZES
 from bpp.decision.decision import Decision
-from bpp.game.games import family_of
 from bpp.game.view import View
 
 _HANDS_LISTED, _FINDINGS_LISTED = 10, 8
@@ -91,11 +90,10 @@ class Answers:
         player, agent = learners[0] if learners else ("bpp", None)
         if not learners:
             self._screen.print("Nobody at this table learns. This is what bpp would make of you.")
-        hands = profile.hands_in(family_of(rules))
+        hands = profile.hands_under(rules)
         found = profile.findings(rules, getattr(agent, "model_kind", None))[:_FINDINGS_LISTED]
         self._screen.print(heading(f"After {hands:,} hands, {printable(player)} sees someone who:"))
-        for sentence in found or ["has done nothing unusual enough to be sure of yet"]:
-            self._screen.print(indented(Text(f"- {sentence}")))
+        self._screen.print(bullets(found or ["has done nothing unusual enough to be sure of yet"]))
 
     def stats(self, _words: list[str], _view: View | None) -> None:
         played, big_blind = self._finished(), self._table.rules.big_blind

@@ -1,0 +1,79 @@
+from itertools import combinations, product
+
+import numpy as np
+import phevaluator
+import pytest
+
+import bpp
+from bpp.cards.holdings import HOLDINGS
+from bpp.cards.notation import parse_cards
+from bpp.cards.ranges import parse_range
+
+
+def slow_equity(hands, board):
+    board, won = parse_cards(board), []
+    for holes in product(*(HOLDINGS[parse_range(hand)].tolist() for hand in hands)):
+        dealt = [*board, *(card for hole in holes for card in hole)]
+        if len(set(dealt)) == len(dealt):
+            for rest in combinations(set(range(52)) - set(dealt), 5 - len(board)):
+                ranks = np.array([phevaluator.evaluate_cards(*hole, *board, *rest) for hole in holes])
+                won.append((ranks == ranks.min()) / (ranks == ranks.min()).sum())
+    return np.mean(won, axis=0)
+
+
+@pytest.mark.parametrize(
+    ("hands", "board"),
+    [(["AsKd", "7c7d"], "7h8h2c"), (["QQ+", "AKs", "9h8h"], "7h6h2cKd"), (["AK", "random"], "7h8h2cKdKs")],
+)
+def test_exact_equity_matches_plain_enumeration(hands, board):
+    result = bpp.equity(hands, board)
+    assert result.exact
+    assert result.equity == pytest.approx(slow_equity(hands, board), abs=1e-12)
+
+
+def test_preflop_ranges_equal_the_mean_of_their_matchups():
+    pairs = [f"K{first}K{second}" for first, second in combinations("cdhs", 2)]
+    result = bpp.equity(["AsAh", "KK"])
+    assert result.exact
+    assert result.equity[0] == pytest.approx(np.mean([bpp.equity(["AsAh", pair]).equity[0] for pair in pairs]))
+    assert result.equity[0] == pytest.approx(0.8195, abs=1e-4)  # the textbook figure
+
+
+def test_a_royal_flush_on_the_board_splits():
+    assert bpp.equity(["2c3d", "random"], "AsKsQsJsTs").equity == [0.5, 0.5]
+
+
+def test_sampling_repeats_and_covers_the_known_answer():
+    result = bpp.equity(["AA", "random"], samples=200_000, seed=1)
+    assert not result.exact and result == bpp.equity(["AA", "random"], samples=200_000, seed=1)
+    assert abs(result.equity[0] - 0.8520) < 1.5 * result.ci95[0] < 0.003
+
+
+def test_a_full_table_of_random_hands_shares_evenly():
+    assert bpp.equity(["random"] * 23, samples=20_000, seed=1).equity == pytest.approx([1 / 23] * 23, abs=0.006)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    {"QQ+,AKs": 22, "A2s-A5s": 16, "KTo+": 36, "55-22": 24, "54s-98s": 20, "ak": 16, "A♠ 10♦": 1, "A2+": 192}.items(),
+)
+def test_ranges(text, count):
+    assert parse_range(text).sum() == count
+
+
+@pytest.mark.parametrize(
+    ("hands", "board", "cause"),
+    [
+        (["AsAd", "random"], "AsKd7h", "As appears twice"),
+        (["AsAd", "AAs"], "", "cannot read"),
+        (["AsAd", "A2s-K5s"], "", "cannot read"),
+        (["AsAd", "AA"], "Ah2c3d", "no hand is left"),
+        (["AA", "AA", "AA"], "", "same cards"),
+        (["AA", "AA", "AA", "random", "random"], "", "same cards"),
+        (["AsAd"], "", "2 to 23"),
+        (["AsAd", "KK"], "2c3c", "not 2"),
+    ],
+)
+def test_bad_questions_are_refused(hands, board, cause):
+    with pytest.raises(bpp.BppError, match=cause):
+        bpp.equity(hands, board)
