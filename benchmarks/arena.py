@@ -55,7 +55,7 @@ def savings(jobs):
 def agreement(jobs):
     """Long runs of money beside each estimator, on other deals. `classic` learns, and both have a policy."""
     play = partial(first_player, ["classic", "rules"], jobs, hands=2000)
-    row("duplicate money", play(matches=150, seed=SEED + 1, estimator="duplicate").estimate)
+    row("duplicate money", play(matches=100, seed=SEED + 1, estimator="duplicate").estimate)
     for name in ESTIMATORS[1:]:
         row(name, play(matches=10, estimator=name).estimate)
 
@@ -85,7 +85,7 @@ def coverage(jobs):
 def opponents(jobs):
     """Against tables of `call`, `raise` and `random`."""
     for label, table in TABLES.items():
-        for agent in ("rules", "odds", "simulation"):
+        for agent in ("rules", "odds", *(() if "seats" in table else ("simulation",))):
             play = partial(first_player, jobs=jobs, hands=1200, estimator="divat", **table)
             row(label, agent, *[play([agent, rival]).estimate for rival in ("call", "raise", "random")])
 

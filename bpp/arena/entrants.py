@@ -45,7 +45,7 @@ def enter(
             build = partial(OutsideBot, agent[len(_OUTSIDE) :], host=listen, timeout=reply_seconds)
             entrants.append(Entrant(agent, "acpc", build, forgetful=False))
         else:
-            forgetful = not hasattr(registry.agent_class(agent), "observe") and registry.is_built_in(agent)
+            forgetful = not hasattr(_unwrapped(registry.agent_class(agent)), "observe") and registry.is_built_in(agent)
             profile = opponent if _takes_profile(agent) else None
             build = partial(registry.load_agent, registry.anchored(agent), opponent=profile)
             entrants.append(Entrant(agent, registry.short_name(agent), build, forgetful))
@@ -70,8 +70,12 @@ def _takes_profile(agent: AgentLike) -> bool:
     return isinstance(agent, str) and not agent.lower().startswith(_OUTSIDE) and registry.takes_profile(agent)
 
 
+def _unwrapped(factory: Callable[..., Agent]) -> Callable[..., Agent]:
+    return factory.func if isinstance(factory, partial) else factory
+
+
 def _from_class(factory: Callable[..., Agent]) -> Entrant:
     if not callable(factory) or (hasattr(factory, "act") and not isinstance(factory, type)):
         raise UsageError(f"a match builds its agents afresh, so give a name or a class, not {factory!r}")
-    name = getattr(factory.func if isinstance(factory, partial) else factory, "__name__", "agent")
+    name = getattr(_unwrapped(factory), "__name__", "agent")
     return Entrant(name, name, partial(registry.build_agent, name, factory), forgetful=False)

@@ -79,25 +79,30 @@ def show(outcome: Outcome, path: Path, folder: Path | None) -> None:
 
 
 def draw(outcome: Outcome, path: Path) -> None:
-    """The search above, and below it each round's curves before and after."""
+    """The search above, and below it each round's curves before and after, if the agent explains them."""
     rules = outcome.tuning.rules
-    with figure(path, 11, 7) as drawing:
-        above, below = drawing.subfigures(2, 1)
+    before, after = (_curves_by_round(outcome.tuning, curves) for curves in (outcome.start, outcome.winner))
+    with figure(path, 11, 7 if after else 4) as drawing:
+        above, below = drawing.subfigures(2, 1) if after else (drawing, None)
         _draw_search(above.subplots(), outcome)
-        panels = below.subplots(1, rules.rounds, sharey=True)
+        if below is None:
+            return
         below.suptitle("Facing one bet, when not bluffing: the winner (solid) and the start (dashed)")
-        for curves, style in ((outcome.start, "--"), (outcome.winner, "-")):
-            agent: Any = agent_class(outcome.tuning.agent)(seed=0, curves=curves)
-            for view in _facing_a_bet(rules) if hasattr(agent, "explain") else ():
-                curve = agent.explain(view).steps.get("curve", {})
-                for kind in [kind for kind in KINDS if kind in curve and "p_win" in curve]:
-                    label = kind if style == "-" else None
-                    panels[view.round].plot(curve["p_win"], curve[kind], style, color=_COLOURS[kind], label=label)
-        for panel, name in zip(panels, rules.round_names, strict=True):
-            panel.set(title=name, xlabel="chance of winning", xlim=(0, 1), ylim=(-0.02, 1.02))
+        panels = below.subplots(1, len(after), sharey=True, squeeze=False)[0]
+        for panel, number in zip(panels, after, strict=True):
+            for kind in [kind for kind in KINDS if kind in after[number]]:
+                panel.plot(before[number]["p_win"], before[number][kind], "--", color=_COLOURS[kind])
+                panel.plot(after[number]["p_win"], after[number][kind], color=_COLOURS[kind], label=kind)
+            panel.set(title=rules.round_names[number], xlabel="chance of winning", ylim=(-0.02, 1.02))
         panels[0].set_ylabel("chance of the action")
-        if panels[0].lines:
-            below.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
+        below.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
+
+
+def _curves_by_round(tuning: Tuning, curves: Curves) -> dict[int, dict[str, list[float]]]:
+    agent: Any = agent_class(tuning.agent)(seed=0, curves=curves)
+    views = _facing_a_bet(tuning.rules) if hasattr(agent, "explain") else []
+    found = {view.round: agent.explain(view).steps.get("curve", {}) for view in views}
+    return {number: curve for number, curve in found.items() if "p_win" in curve}
 
 
 def _draw_search(axes: Any, outcome: Outcome) -> None:

@@ -7,11 +7,13 @@ import pytest
 
 from bpp import View, load_agent
 from bpp.agents.card_player import effective_strength, own_holding
+from bpp.agents.playouts import mean_nets
 from bpp.arena.match import play_match
 from bpp.base.errors import UnsupportedError
 from bpp.cards.holdings import possible_holdings
 from bpp.game.actions import KIND_INDEX, Action
-from bpp.game.games import LIMIT_HOLDEM
+from bpp.game.betting import Betting
+from bpp.game.games import LIMIT_HOLDEM, load_game
 
 
 @pytest.mark.parametrize(
@@ -72,6 +74,24 @@ def test_simulation_learns_that_a_maniacs_bets_mean_nothing():
     for _ in range(50):
         agent.observe(View.parse("AsAd", "Kh8h2cQhJd", "cc/rc/rc/rc", seat=1))
     assert np.diff(agent._mean_nets(view))[0] > np.diff(before)[0] + 10
+
+
+@pytest.mark.parametrize("rival", ["call", "raise"])
+@pytest.mark.parametrize("table", [{}, {"seats": 3}, {"seats": 3, "stack": 95}])
+def test_a_playout_of_a_sure_winner_ends_as_the_rules_engine_says(rival, table):
+    rules = load_game(**table)
+    state = start = Betting.start(rules)
+    while not state.is_over:
+        state = state.after(
+            state.legal_actions[-1] if state.actor == start.actor or rival == "raise" else Action("call")
+        )
+    seats = np.arange(rules.seats)
+    habits = np.tile(np.eye(3)[KIND_INDEX[rival]], (rules.seats, 4, 3, 1))
+    chips = np.array([start.spent, start.bets, start.behind, seats >= 0, seats >= 0], float)
+    rounds = np.array([rules.bet_sizes, rules.caps, rules.first_to_act]).T.copy()
+    ranks, strengths = np.where(seats == start.actor, 1, 2)[None], np.where(seats == start.actor, 1, 0.5)
+    nets = mean_nets(start.actor, chips, 10.0, 0, rounds, 0.0, habits, ranks, np.tile(strengths, (1, 4, 1)))
+    assert nets[2] == state.pot - state.spent[start.actor]
 
 
 @pytest.mark.parametrize("name", ["rules", "odds", "simulation"])

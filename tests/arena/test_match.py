@@ -268,3 +268,8 @@ def test_a_long_match_is_summed_in_few_blocks_and_its_stretches_add_up():
     assert result.players[0].running()[-1] == result.players[0].estimate
     with pytest.raises(UsageError, match="three significant digits"):
         result.players[0].stretch(0, 1005)
+
+
+def test_only_our_own_agents_without_a_memory_count_as_forgetful():
+    entrants = enter(["rules", "call", "classic", "simulation", "bpp", "bpp@0.5", Closed, "bpp.agents.odds:Odds"])
+    assert [entrant.id for entrant in entrants if entrant.forgetful] == ["rules", "call"]
