@@ -1,6 +1,7 @@
 """Amounts as logs write them, and as the whole chips that the engine counts."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -16,16 +17,23 @@ MAX_AMOUNT = 10**15
 _SHARE_PLACES = 6  # of a chip, as the ACPC dealer prints a split pot
 _LARGEST_SHARE_DENOMINATOR = 500  # six places tell all such fractions apart
 
-_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₮₽₩￥\ufffd]|Rs\.?|USD|EUR|GBP|INR|CNY|CAD)?"
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₮₽₩\ufffd]|Rs\.?|USD|EUR|GBP|INR|CNY|CAD)?"
 _AMOUNT = re.compile(rf"([-+−]?)\s?{_CURRENCY}\s?([-−]?)([0-9.,][0-9.,'\u2019\s]{{0,30}}?)\s?{_CURRENCY}", re.I)
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'\u2019\s])(?:[0-9]{2,3}\1)*[0-9]{3}")  # India groups by two
 _PLAIN = re.compile(r"[$€£]?([0-9]{1,15})(?:\.([0-9]{2}))?")
+_EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]{1,15})?[eE][-+]?[0-9]{1,2}")
+_DEBIT = re.compile(r"\((.+)\)|(.+)-")  # as accountants write it
 _DIGITS = re.compile(r"[0-9]*")
 
 
 def parse_amount(text: str, decimal_mark: str | None = None) -> Decimal:
     """Read `$1,480.50`, `1 480` or `368,55`. Unless it is the `decimal_mark`, the mark in `1,480` groups digits."""
-    if match := _AMOUNT.fullmatch(text.strip()):
+    plain = unicodedata.normalize("NFKC", text[:100]).strip()
+    if _EXPONENT.fullmatch(plain) and abs(amount := Decimal(plain.replace(",", "."))) < MAX_AMOUNT:
+        return amount
+    if debit := _DEBIT.fullmatch(plain):
+        plain = f"-{debit[1] or debit[2]}"
+    if match := _AMOUNT.fullmatch(plain):
         sign, whole, places = match[1] + match[2], match[3], ""
         at = max(whole.rfind("."), whole.rfind(","))
         if at >= 0 and (whole[at] == decimal_mark or not _GROUPED.fullmatch(whole)):

@@ -18,6 +18,8 @@ from bpp.history.text import Skip, Text
 
 __all__ = ["Hands", "Skip", "hand_key", "read_hands"]
 
+MAX_SKIPS_IN_A_ROW = 50_000
+
 _STAND_IN = re.compile(r"(?:player|villain|p) ?\d+|(?:small|big) blind", re.IGNORECASE)
 
 
@@ -83,12 +85,12 @@ class Hands(Iterator[Hand]):
                 gatherer = None
             self.file, reader = text.name, format_of(text.head)
             if reader is None:
-                yield from unread.explain(text) if text.head.strip() else ()
+                yield from _within_reason(unread.explain(text)) if text.head.strip() else ()
             elif hasattr(reader, "Gatherer"):
                 gatherer = gatherer or reader.Gatherer()
                 gatherer.add(text)
             else:
-                yield from reader.read(text)
+                yield from _within_reason(reader.read(text))
             self.warnings += text.warnings
             if text.failure:
                 yield text.failure
@@ -97,7 +99,21 @@ class Hands(Iterator[Hand]):
 
     def _gathered(self, gatherer: Any) -> Iterator[Hand | Skip]:
         self.file = gatherer.name
-        return gatherer.read()
+        return _within_reason(gatherer.read())
+
+
+def _within_reason(entries: Iterator[Hand | Skip]) -> Iterator[Hand | Skip]:
+    """`entries`, up to a run of skips so long that the file is plainly of no use."""
+    run = 0
+    for entry in entries:
+        if not isinstance(entry, Skip):
+            run = 0
+        elif (run := run + 1) > MAX_SKIPS_IN_A_ROW:
+            yield entry._replace(
+                reason=f"the rest of the file is not read: {MAX_SKIPS_IN_A_ROW:,} hands in a row were skipped"
+            )
+            return
+        yield entry
 
 
 class _Doubts:

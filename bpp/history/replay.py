@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
 
-from bpp.base.errors import IllegalActionError
+from bpp.base.errors import IllegalActionError, NotationError
 from bpp.cards.notation import Cards
 from bpp.game.actions import CALL, FOLD, Action
 from bpp.game.betting import Betting, forced_dead
 from bpp.game.rules import Rules
 from bpp.game.showdown import with_opener
+from bpp.history.text import MAX_ACTIONS
 
 LEAVE = Action("leave")  # a player quits or is thrown out, which can happen at any time
 CUT_OFF = Action("cut off")  # a player who is disconnected counts as all in for what they have put in
@@ -38,6 +39,8 @@ def replay(
     rules: Rules, steps: Sequence[Step], players: Sequence[str], leeway: Leeway, upcards: Sequence[Cards] = ()
 ) -> tuple[Betting, str]:
     """The finished betting, and the numbers of the moves that were no decision, as `Hand.info["forced"]` has them."""
+    if len(steps) > MAX_ACTIONS:
+        raise NotationError(f"the hand is longer than the limit of {MAX_ACTIONS:,} actions")
     if not upcards and (state := _in_order(rules, steps)):
         return state, ""
     for _ in range(_MOST_LOOSENINGS):

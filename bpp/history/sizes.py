@@ -63,7 +63,7 @@ class _System:
     def __init__(
         self, steps: Sequence[Step], put_in: Sequence[int], all_in: Sequence[bool], pots: Sequence[int], posted: int
     ) -> None:
-        self.rounds = [0, 0] + [round_ for round_, _, action, _ in steps if action is RAISE]
+        self.rounds = [0, 0] + [round_ or 0 for round_, _, action, _ in steps if action is RAISE]
         if len(self.rounds) > _MOST_UNKNOWNS:
             raise NotationError("there are too many raises to work out their sizes")
         self.one = one = np.eye(len(self.rounds) + 1)

@@ -19,11 +19,12 @@ from bpp.base.files import PathLike, explained
 from bpp.history.text import READ_ERRORS, Skip, Text, cause
 
 MAX_NESTING = 6  # layers of packing; the IRC database, a .tgz of .tgz files, has four
-FREE_UNPACKED_BYTES = 64 << 20
+FREE_UNPACKED_BYTES = 16 << 20
 MAX_EXPANSION = 300  # beyond the free bytes; real logs pack 4 to 30 times smaller
 
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _UNREAD_ARCHIVES = {b"Rar!": "a RAR", b"7z\xbc\xaf": "a 7-Zip", b"\x28\xb5\x2f\xfd": "a Zstandard"}
+_NOTES = re.compile(r"readme\b.*|licen[cs]e(?:\.\w+)?|thumbs\.db|desktop\.ini|(?!pdb\.).*\.(?:md|game)", re.IGNORECASE)
 _TAR_BLOCK = 512
 
 
@@ -65,8 +66,11 @@ def _walk(folder: Path) -> list[Path]:
 
 
 def _is_hidden(name: str) -> bool:
+    """Whether a file in a folder or an archive is passed over. Notes can quote a hand that was never played."""
     parts = name.split("/")
-    return any(part == "__MACOSX" or (part.startswith(".") and part not in (".", "..")) for part in parts)
+    return bool(_NOTES.fullmatch(parts[-1])) or any(
+        part == "__MACOSX" or (part.startswith(".") and part not in (".", "..")) for part in parts
+    )
 
 
 def _natural(name: str) -> list[list[str]]:

@@ -14,6 +14,7 @@ from bpp.game.hand import Hand
 
 MAX_LINE_LENGTH = 1_000_000
 MAX_HAND_LINES = 10_000
+MAX_ACTIONS = 5_000  # in one hand
 
 # What a damaged or cut-off archive raises while it is read.
 READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, FileError)
@@ -63,7 +64,7 @@ class Text:
         try:
             return parse(*arguments)
         except BppError as error:
-            return Skip(self.name, line, str(error))
+            return Skip(self.name, line, _shortened(str(error)))
 
     def _lines_by_chunk(self) -> Iterator[list[str]]:
         count, unfinished = 0, ""
@@ -81,6 +82,10 @@ class Text:
         if unfinished:
             self.last_line_ended = False
             yield [unfinished]
+
+
+def _shortened(reason: str) -> str:
+    return reason if len(reason) < 300 else f"{reason[:150]} ... {reason[-140:]}"
 
 
 def cause(error: BaseException) -> str:

@@ -32,7 +32,13 @@ def parse_fields(lines: Sequence[str]) -> dict[str, Any]:
             return fields
     except _NotPlainError:
         pass
-    return _general("\n".join(lines))
+    text = "\n".join(lines)
+    try:
+        return _general(text)
+    except NotationError:
+        if "\xa0" not in text:
+            raise
+        return _general(text.replace("\xa0", " "))  # as pasted from a web page
 
 
 @lru_cache(maxsize=512)

@@ -54,7 +54,7 @@ def test_local_number_formats(text, amount):
     assert parse_amount(text) == Decimal(amount)
 
 
-@pytest.mark.parametrize("text", ["", ".", "1,2,3", "1.2.3", "12 34", "1e5", "nan", "9" * 40, "1.32k"])
+@pytest.mark.parametrize("text", ["", ".", "1,2,3", "1.2.3", "12 34", "1e50", "nan", "9" * 40, "1.32k"])
 def test_what_is_no_amount(text):
     with pytest.raises(NotationError):
         parse_amount(text)

@@ -118,6 +118,12 @@ def test_a_header_in_the_middle_of_a_line_starts_a_hand(read):
     assert [skip.line for skip in reader.skipped] == [1]
 
 
+def test_a_hand_without_its_header_is_counted(read):
+    headless = HEAD.partition("\n")[2] + STEAL + "\n"
+    hands, reader = read(headless + HEAD + ALL_IN + "\n" + headless)
+    assert (len(hands), [skip.line for skip in reader.skipped]) == (1, [1, 43])
+
+
 def test_each_board_of_a_hand_run_twice_pays_half(one):
     twice = ALL_IN.replace("*** RIVER", "*** SECOND RIVER *** [2c 7d 9h Js] [Kc]\n*** FIRST RIVER")
     hand = one(HEAD + twice.replace("Ann collected $99", "Ann collected $49.50 from pot\nBob collected $49.50"))

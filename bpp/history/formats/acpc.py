@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from itertools import chain, islice, permutations
+from operator import itemgetter
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
@@ -23,7 +24,7 @@ from bpp.history.cards import known_cards
 from bpp.history.extras import Extras, parse_extras
 from bpp.history.implied import dealer_rules
 from bpp.history.results import checked, settled
-from bpp.history.text import Skip, Text
+from bpp.history.text import MAX_ACTIONS, Skip, Text
 from bpp.history.transcripts import SENT, Told, Transcript
 
 _LOOK_AHEAD = 2000  # lines from which a match's stakes are worked out
@@ -50,7 +51,7 @@ def recognises(head: str) -> bool:
 
 
 def read(text: Text) -> Iterator[Hand | Skip]:
-    lines: Iterator[tuple[int, str]] = enumerate(map(str.strip, text.lines()), 1)
+    lines = filter(itemgetter(1), enumerate(map(str.strip, text.lines()), 1))
     ahead = list(islice(lines, _LOOK_AHEAD))
     while ahead:
         ends = (
@@ -188,6 +189,8 @@ class _Match:
     def _state(self, seats: int, betting: str) -> Betting:
         if len(self._states) > _REMEMBERED_OUTCOMES:
             self._states, self._outcomes = {}, {}
+        if len(betting) > MAX_ACTIONS and sum(map(str.isalpha, betting)) > MAX_ACTIONS:
+            raise NotationError(f"the hand is longer than the limit of {MAX_ACTIONS:,} actions")
         if seats not in self._rules:
             self._rules[seats] = self._rules_for(seats)
         state = parse_betting(self._rules[seats], betting, remember=self._limit)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import zip_longest
+from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from bpp.base.errors import BppError, NotationError, UnsupportedError
 from bpp.cards.notation import Cards
 from bpp.game.actions import CALL, FOLD, RAISE
 from bpp.game.hand import Hand
-from bpp.game.rules import Structure
+from bpp.game.rules import Rules, Structure
 from bpp.history.cards import known_cards
 from bpp.history.implied import NO_CAPS, table_rules
 from bpp.history.replay import LEAVE, Leeway, Step, replay
@@ -22,6 +22,7 @@ from bpp.history.results import checked
 from bpp.history.sizes import limit_blinds, sized_steps
 from bpp.history.text import Skip, Text
 
+_USUAL_BLINDS = (5, 10)
 _SAMPLE = 300  # hands from which a channel is told to be limit or not
 
 _HDB = re.compile(r"^[^\S\n]{0,9}\d{9,10}(?:[ \t]+\d+){3}(?:[ \t]+\d+/\d+){4}", re.M)
@@ -63,7 +64,7 @@ class Gatherer:
         self._parts: dict[str, list[str]] = defaultdict(list)
         self._other_game = False
         self._structure: Structure = "limit"
-        self._blinds = (5, 10)
+        self._blinds = _USUAL_BLINDS  # those of the latest hand
 
     def covers(self, name: str) -> bool:
         """Whether a file of this name lies in the month's folder, and so may hold more of its tables."""
@@ -89,7 +90,7 @@ class Gatherer:
         if not self._hands or not self._parts:
             yield Skip(self.name, 1, "an IRC month needs its hdb and its pdb folder together: give the whole folder")
             return
-        self._structure = self._likely_structure()
+        self._structure, self._blinds = self._likely_structure(), _USUAL_BLINDS
         for file, number, line in self._hands:
             try:
                 yield self._hand(line)
@@ -157,9 +158,7 @@ class Gatherer:
         posted = _blinds_posted(parts)
         posts, bets = (*blinds[-posted:], *[0] * (len(parts) - posted)), (big, 2 * big if limit else big)
         short = big if stacks[posted - 1] < big else 0
-        rules = table_rules(self._structure, bets, posts, posted % len(parts), stacks, least_call=short)
-        if len(parts) == 2:
-            rules = replace(rules, caps=NO_CAPS)
+        rules = _rules(self._structure, bets, posts, posted % len(parts), short).with_stacks(stacks)
         state, forced = replay(rules, steps, players, Leeway.SIZES)
         for part, spent in zip(parts, state.spent, strict=True):
             if spent != part.put_in and not (forced and part.won):
@@ -174,6 +173,12 @@ class Gatherer:
         hand = checked(Hand(state, players, holes, board, tuple(map(bool, holes)), nets, id=row[1], info=info))
         self._blinds = blinds
         return hand
+
+
+@lru_cache(maxsize=256)
+def _rules(structure: Structure, bets: tuple[int, int], blinds: tuple[int, ...], first: int, least_call: int) -> Rules:
+    rules = table_rules(structure, bets, blinds, first, least_call=least_call)
+    return replace(rules, caps=NO_CAPS) if len(blinds) == 2 else rules
 
 
 def _month_of(name: str) -> PurePath:
@@ -196,13 +201,20 @@ def _blinds_posted(parts: list[_Part]) -> int:
 
 def _steps(parts: list[_Part]) -> list[Step]:
     """Each player's letters in order of play: round the table, one at a time. Position 1 opens after the flop."""
-    steps: list[Step] = []
-    for round_ in range(4):
-        first = _blinds_posted(parts) % len(parts) if round_ == 0 else 0
-        seats = [*range(first, len(parts)), *range(first)]
-        actions = [[letter for letter in parts[seat].letters[round_] if letter in _ACTIONS] for seat in seats]
-        for lap in zip_longest(*actions):
-            for seat, letter in zip(seats, lap, strict=True):
-                if letter and not (letter in "QK" and parts[seat].won):  # the last to quit keeps the pot
-                    steps.append((round_, seat, _ACTIONS[letter], 0 if letter == "k" else None))
-    return steps
+    seats, first = len(parts), _blinds_posted(parts)
+    turns = [
+        (round_, lap, (seat - first * (round_ == 0)) % seats, seat, letter)
+        for seat, part in enumerate(parts)
+        for round_, lap, letter in _turns(part.letters)
+        if not (part.won and letter in "QK")  # the last to quit keeps the pot
+    ]
+    return [
+        (round_, seat, _ACTIONS[letter], 0 if letter == "k" else None) for round_, _, _, seat, letter in sorted(turns)
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _turns(letters: tuple[str, ...]) -> tuple[tuple[int, int, str], ...]:
+    """The round, the lap of the table and the letter of each of one player's actions."""
+    streets = ([letter for letter in street if letter in _ACTIONS] for street in letters)
+    return tuple([(round_, *turn) for round_, street in enumerate(streets) for turn in enumerate(street)])

@@ -50,11 +50,15 @@ _REMARK = _pattern(
     r"|cashed out the hand for (?P<cashed>[^|]{1,30})"
     r"|(?P<cut_off>is being treated as all-in))"
 )
+_BODY = _pattern(r"(?m)^[^\S\n]{0,20}(?:table |\*\*\* |\w{1,12} \d\d?: )")
 _TOTAL = _pattern(r"total pot (.{1,30}?)(?: main pot|\s*\||$)")
 _FEES = _pattern(r"\| (?:rake|jackpot|bingo|fortune|tax|fee) ([^|]{1,30})")
 _SUMMARY_CARDS = _pattern(r" (showed|mucked) \[([^\[\]]{0,40})\]")
 _SUMMARY_WON = _pattern(r" (?:won|collected) \(([^()]{1,30})\)")
 
+_IN_SUMMARY = _pattern(r"seat \d|total pot|(?:\w+ )?board |hand was run")
+
+_SUMMARY = "*** SUMMARY ***"
 _ROUNDS = {"flop": 1, "turn": 2, "river": 3}
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "₹": "INR", "rs": "INR", "₮": "USDT"}
 _SITES = {"poker": "GGPoker", "pokerstars": "PokerStars"}
@@ -73,7 +77,8 @@ class _Block(NamedTuple):
 
 
 def recognises(head: str) -> bool:
-    return any(_start_of_hand(0, line.strip()) for line in head.split("\n") if "#" in line)
+    headers = (_start_of_hand(0, line.strip()) for line in head.split("\n") if "#" in line)
+    return any(headers) and _BODY.search(head) is not None
 
 
 def read(text: Text) -> Iterator[Hand | Skip]:
@@ -83,20 +88,38 @@ def read(text: Text) -> Iterator[Hand | Skip]:
     if len(first) == 2 and first[0].site == "GGPoker" and first[0].time > first[1].time:
         blocks = reversed(list(blocks))  # a session's newest hand comes first
     for block in blocks:
-        yield text.attempt(block.line, _hand, block)
+        lost = _lost_hands(block)
+        if block.id:
+            yield text.attempt(block.line, _hand, block._replace(lines=block.lines[: lost[0]]) if lost else block)
+        for at in lost:
+            yield Skip(text.name, block.line + 1 + at, "the hand's header is missing or damaged")
+
+
+def _lost_hands(block: _Block) -> list[int]:
+    """Where in `block.lines` further hands start, after the summary of its own."""
+    lines, starts = block.lines, []
+    if lines.count(_SUMMARY) > bool(block.id):
+        ended = not block.id
+        for at, line in enumerate(lines):
+            if ended and line and (not _IN_SUMMARY.match(line) or " in chips" in line):
+                starts.append(at)
+                ended = False
+            ended = ended or line == _SUMMARY
+    return starts
 
 
 def _blocks(text: Text) -> Iterator[_Block]:
-    block, lines = None, list[str]()
+    """Each header with the lines up to the next. Lines before the first make a block without an id."""
+    block = _Block(0, "", "", "", "", [])
+    lines = block.lines
     for number, line in enumerate(map(str.strip, text.lines()), 1):
         if "#" in line and (new := _start_of_hand(number, line)):
-            if block:
+            if block.id or _SUMMARY in lines:
                 yield block
             block, lines = new, new.lines
-        elif line and len(lines) <= MAX_HAND_LINES:
+        elif len(lines) <= MAX_HAND_LINES:
             lines.append(line)
-    if block:
-        yield block
+    yield block
 
 
 def _start_of_hand(number: int, line: str) -> _Block | None:
@@ -136,9 +159,9 @@ def _game(site: str, about: str) -> tuple[str, str, str, str | None, str]:
 
 
 def _hand(block: _Block) -> Hand:
-    if len(block.lines) > MAX_HAND_LINES:
+    if len(block.lines) > MAX_HAND_LINES and _SUMMARY not in block.lines:
         raise NotationError(f"the hand is longer than the limit of {MAX_HAND_LINES:,} lines")
-    record = _record(block)
+    record = _record(block, [*filter(None, block.lines)])
     try:
         return record.hand()
     except BppError:
@@ -148,10 +171,10 @@ def _hand(block: _Block) -> Hand:
         raise
 
 
-def _record(block: _Block) -> Record:
+def _record(block: _Block, lines: list[str]) -> Record:
     game, small, big, cap, currency = _game(block.site, block.about)
     info = {"site": block.site}
-    if block.lines and (table := _TABLE.match(block.lines[0])):
+    if lines and (table := _TABLE.match(lines[0])):
         info["table"] = table[1]
     if block.time:
         info["time"] = block.time
@@ -162,9 +185,9 @@ def _record(block: _Block) -> Record:
             record = Record(block.id, game, (parse_chips(small, unit), parse_chips(big, unit)), unit, info)
             record.hand_cap = parse_chips(cap, unit) if cap else None
             record.rake_may_be_paid_later = block.site != "PokerStars"
-            seats, lines = _read_seats(record, block.lines)
-            _read_play(record, lines)
-            _read_summary(record, seats, list(lines))
+            seats, rest = _read_seats(record, lines)
+            _read_play(record, rest)
+            _read_summary(record, seats, list(rest))
         except FractionError:
             continue
         return record

@@ -14,7 +14,7 @@ from bpp.game.hand import Hand
 from bpp.game.rules import UNLIMITED, Rules
 from bpp.history.amounts import parse_amount, share_of_chips, unit_for, whole_chips
 from bpp.history.cards import known_cards, merged
-from bpp.history.cells import from_cell
+from bpp.history.cells import from_cell, id_from_cell
 from bpp.history.extras import Extras, parse_extras
 from bpp.history.implied import STRUCTURES, STUD
 from bpp.history.posts import ANTE, BIG, DEAD, POST, SMALL, STRADDLE, rules_from_posts
@@ -99,7 +99,7 @@ def _rows(text: Text, header_line: int, separator: str, columns: list[str]) -> I
     width = len(columns)
     places = [columns.index(name) if name in columns else -1 for name in _Row._fields]
     for number, line in enumerate(text.lines(), 1):
-        if number <= header_line:
+        if number <= header_line or not line:
             continue
         cells = _cells(line, separator)
         spilled = any(map(str.strip, cells[width:]))
@@ -171,7 +171,7 @@ def _hand(rows: list[_Row], numbers: _Numbers) -> Hand:
     for row, amount in zip(rows, amounts, strict=True):
         story.add(row, amount)
     info = {name: from_cell(value) for name in _INFO if (value := getattr(first, name))}
-    return story.hand(from_cell(first.hand), info, extras)
+    return story.hand(id_from_cell(first.hand), info, extras)
 
 
 def _game(rows: list[_Row]) -> str | None:

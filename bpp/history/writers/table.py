@@ -9,7 +9,7 @@ from bpp.game.hand import Hand
 from bpp.game.rules import UNLIMITED
 from bpp.game.showdown import Chips
 from bpp.history.amounts import format_amount
-from bpp.history.cells import to_cell
+from bpp.history.cells import id_to_cell, to_cell
 from bpp.history.extras import format_extras
 from bpp.history.implied import game_name
 from bpp.history.posts import Post, posts_of, rules_from_posts
@@ -32,7 +32,7 @@ class TableEncoder(Encoder):
         others = {key: value for key, value in hand.info.items() if key not in INFO_COLUMNS}
         about = [game, *[to_cell(hand.info.get(key, "")) for key in INFO_COLUMNS]]
         extras = format_extras(hand, implied, info=others or None)
-        names, hand_id, text = [to_cell(name) for name in hand.players], to_cell(hand.id), io.StringIO()
+        names, hand_id, text = [to_cell(name) for name in hand.players], id_to_cell(hand.id), io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         for round_, seat, action, chips, cards in _rows(hand, posts):
             name = "" if seat is None else names[seat]
