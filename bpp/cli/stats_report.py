@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -66,14 +67,15 @@ def _style_names(styles: Sequence[Style]) -> dict[str, str]:
     return {name: style.name for style in styles for name in style.players}
 
 
-def _table(*columns: str) -> Table:
+def _table(players: Players, *columns: str) -> Table:
+    names = ["player", *map(printable, players)]
     table = plain_table("player", *columns)
-    table.columns[0].max_width, table.columns[0].overflow = _NAME_WIDTH, "fold"
+    table.columns[0].width, table.columns[0].overflow = min(max(map(cell_len, names)), _NAME_WIDTH), "fold"
     return table
 
 
 def _results(players: Players, styles: Sequence[Style]) -> Table:
-    table, style_of = _table(">hands", ">net", ">mbb/hand", "style"), _style_names(styles)
+    table, style_of = _table(players, ">hands", ">net", ">mbb/hand", "style"), _style_names(styles)
     for column in table.columns[1:4]:
         column.no_wrap = True
     for name, player in players.items():
@@ -87,7 +89,7 @@ def _results(players: Players, styles: Sequence[Style]) -> Table:
 
 
 def _rates(players: Players, titles: Mapping[str, str]) -> Table:
-    table = _table(*titles.values())
+    table = _table(players, *titles.values())
     for column in table.columns[1:]:
         column.no_wrap = True
     for name, player in players.items():

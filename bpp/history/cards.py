@@ -9,6 +9,7 @@ from bpp.cards.notation import CARD_BY_NAME, Cards, check_distinct, parse_cards
 from bpp.game.betting import Betting
 from bpp.game.view import last_round
 
+_CARDS = {case(name): card for name, card in CARD_BY_NAME.items() for case in (str, str.lower, str.upper)}
 _UNKNOWN = re.compile(r"\?.|.\?|xx|\*\*", re.IGNORECASE)
 
 
@@ -17,7 +18,9 @@ def known_cards(text: str) -> Cards:
     """The cards in `AsKd` or `As Kd`, without those that stand for an unknown one: `??` or `XX`."""
     packed = text.replace(" ", "")
     try:
-        return tuple([CARD_BY_NAME[packed[at : at + 2]] for at in range(0, len(packed), 2)])
+        if len(packed) == 4:
+            return _CARDS[packed[:2]], _CARDS[packed[2:]]
+        return tuple([_CARDS[packed[at : at + 2]] for at in range(0, len(packed), 2)])
     except KeyError:
         pairs = re.findall(r"(?:10|[^\s,])[^\s,]?", text[:200])
         return parse_cards(" ".join(pair for pair in pairs if not _UNKNOWN.fullmatch(pair)))

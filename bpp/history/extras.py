@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from bpp.base.errors import NotationError
 from bpp.game.hand import Hand
 from bpp.game.rules import Rules
-from bpp.history.amounts import ONE
+from bpp.history.amounts import CENT, ONE
 
 FORMAT = 1
 MAX_EXTRAS_LENGTH = 20_000
@@ -61,7 +61,7 @@ def parse_extras(text: str) -> Extras:
             raise ValueError(unit)
         return Extras(
             rules=tuple([(name, _rule(name, value)) for name, value in found.get("rules", {}).items()]),
-            unit=unit,
+            unit=next((usual for usual in (ONE, CENT) if usual == unit), unit),
             rake=int(found.get("rake", 0)),
             id=None if hand_id is None else str(hand_id),
             shown=None if shown is None else tuple(map(bool, shown)),

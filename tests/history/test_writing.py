@@ -37,6 +37,8 @@ def test_hands_read_back_equal_and_keep_their_keys(tmp_path, game, suffix):
 def test_pokerkit_replays_our_phh_to_the_same_result(tmp_path, game):
     pokerkit = pytest.importorskip("pokerkit")
     hands = random_hands(STANDARD[game], 15, seed=1)
+    for hand in hands[::2]:  # the losers muck
+        hand.shown = tuple(up and net > 0 for up, net in zip(hand.shown, hand.payoffs, strict=True))
     write_hands(tmp_path / "hands.phhs", hands)
     histories = list(pokerkit.HandHistory.loads_all((tmp_path / "hands.phhs").read_text("utf-8")))
     for hand, history in zip(hands, histories, strict=True):

@@ -25,6 +25,7 @@ from bpp.history.toml import parse_fields
 
 _SIGN = re.compile(r"""^[^\S\n]{0,20}["']?(?:variant|starting_stacks)["']?[^\S\n]*=""", re.M)
 _TABLE = re.compile(r"""\[\[?\s*["']?([^][,"']{1,200})["']?\s*\]\]?\s*(?:#.*)?""")
+_VARIANT = re.compile(r"variant\s*=")
 _ACTION = re.compile(r"d db (\S+)|d dh p([1-9][0-9]?) (\S+)|p([1-9][0-9]?) (f|cc|cbr|sm)(?: (\S+))?")
 _OTHER_GAMES = {
     "NS": "short-deck hold'em",
@@ -40,6 +41,7 @@ _OTHER_GAMES = {
 _INFO = {"venue": "site", "event": "event", "table": "table", "currency": "currency"}
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
 _INFINITY = Decimal("inf")
+_SEATS = {f"{seat + 1} ": seat for seat in range(9)}
 _ROUND_OF_BOARD = {0: 0, 3: 1, 4: 2, 5: 3}
 
 
@@ -54,28 +56,27 @@ def read(text: Text) -> Iterator[Hand | Skip]:
 
 def _tables(text: Text) -> Iterator[tuple[int, str, list[str]]]:
     """Each hand's first line number, table name and lines. Hands of joined `.phh` files have no name."""
-    start, name, lines, has_variant, is_hand = 0, "", list[str](), False, True
+    start, name, lines, has_variant = 0, "", list[str](), False
     for number, line in enumerate(map(str.strip, text.lines()), 1):
-        if not line or line[0] == "#":
-            continue
-        table = _TABLE.fullmatch(line) if line[0] == "[" else None
-        is_variant = line.startswith("variant") and line[7:].lstrip()[:1] == "="
-        if table or (is_variant and has_variant):
-            if is_hand and (name or any("=" in old for old in lines)):
-                yield start, name, lines
-            start, name, lines, has_variant = number, table[1].strip() if table else "", [], False
-            is_hand = not re.search(r"(?:^|\.)_", name)  # a user's own table belongs to the hand before it
-            if table:
+        if line[:1] in "#[v" or not start:  # only these need a look
+            table = _TABLE.fullmatch(line) if line[:1] == "[" else None
+            is_variant = _VARIANT.match(line) is not None
+            if table or (is_variant and has_variant):
+                if _is_hand(name, lines):
+                    yield start, name, lines
+                start, name, lines, has_variant = number, table[1].strip() if table else "", [], False
+            if table or line[:1] in "#" or (not start and "=" not in line):  # also a blank, or a title
                 continue
-        elif not lines and not name:
-            if "=" not in line:
-                continue  # a title
-            start = number
-        has_variant = has_variant or is_variant
+            start, has_variant = start or number, has_variant or is_variant
         if len(lines) <= MAX_HAND_LINES:
             lines.append(line)
-    if is_hand and (name or lines):
+    if _is_hand(name, lines):
         yield start, name, lines
+
+
+def _is_hand(name: str, lines: list[str]) -> bool:
+    """A user's own table, whose name starts with an underscore, belongs to the hand before it."""
+    return bool(name or lines) and "._" not in f".{name}"
 
 
 def _hand(name: str, lines: list[str]) -> Hand:
@@ -89,7 +90,7 @@ def _hand(name: str, lines: list[str]) -> Hand:
     if variant == "F5S" and not extras:
         raise UnsupportedError("another game: five-card stud is read only from bpp's own logs")
     actions = _field(fields, "actions")
-    if not isinstance(actions, list) or not all(type(action) is str for action in actions):
+    if not isinstance(actions, list) or {*map(type, actions)} - {str}:
         raise NotationError("'actions' must be a list of strings")
     told = list(map(_parse_action, actions))
     table, unit = _table(fields, variant, told, extras)
@@ -115,6 +116,8 @@ def _amounts(fields: dict[str, Any], key: str, count: int) -> list[Any]:
     values = _field(fields, key)
     values = values if type(values) is list else [values] * count
     for value in values:
+        if type(value) is int and -MAX_AMOUNT < value < MAX_AMOUNT:
+            continue
         is_number = type(value) is int or (type(value) is Decimal and not value.is_nan())
         if not is_number or not (-MAX_AMOUNT < value < MAX_AMOUNT or (key.endswith("stacks") and value == _INFINITY)):
             raise NotationError(f"{key!r} cannot hold {value!s:.40}")
@@ -143,8 +146,11 @@ def _table(
     decimals = [amount for amount in amounts if type(amount) is Decimal and amount != _INFINITY]
     unit = extras.unit if extras else unit_for(decimals + [value for kind, _, value in told if kind == "cbr"])
     if not extras and ("currency" in fields or "currency_symbol" in fields):
-        unit = min(unit, CENT)
-    chips = tuple([_chips(amount, unit) for amount in amounts])
+        unit = min(CENT, unit)
+    whole = unit == 1 and Decimal not in map(type, amounts)
+    chips = tuple(
+        amounts if whole else [100 * a if unit is CENT and type(a) is int else _chips(a, unit) for a in amounts]
+    )
     trimming = fields.get("ante_trimming_status") is True
     return PhhTable(
         variant, trimming, chips[:seats], chips[seats : 2 * seats], (chips[-2], chips[-1]), chips[2 * seats : -2]
@@ -152,8 +158,8 @@ def _table(
 
 
 def _chips(amount: int | Decimal, unit: Decimal) -> int:
-    if type(amount) is int and (unit is ONE or unit is CENT):
-        return amount if unit is ONE else 100 * amount
+    if type(amount) is int and unit is ONE:
+        return amount
     return UNLIMITED if amount == _INFINITY else whole_chips(amount, unit)
 
 
@@ -162,6 +168,8 @@ _Told = tuple[str, int, Any]  # an action's kind, its seat, and its cards or amo
 
 @lru_cache(maxsize=1 << 15)
 def _parse_action(text: str) -> _Told:
+    if len(text) == 12 and text[:6] == "d dh p" and text[6:8] in _SEATS and text[8:].isalnum():  # seldom the same twice
+        return "dh", _SEATS[text[6:8]], known_cards(text[8:])
     words = " ".join(text.partition("#")[0].lower().split())
     if not words:
         return "", 0, None
@@ -278,7 +286,7 @@ def _stated_nets(fields: dict[str, Any], hand: Hand, table: PhhTable, extras: Ex
 def _share(amount: int | Decimal, unit: Decimal) -> Chips:
     return (
         _chips(amount, unit)
-        if (unit is ONE and type(amount) is int) or amount == _INFINITY
+        if (type(amount) is int and unit is ONE) or amount == _INFINITY
         else share_of_chips(amount, unit)
     )
 

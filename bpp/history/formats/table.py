@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from bpp.base.errors import IllegalActionError, NotationError, UnsupportedError
@@ -97,18 +99,24 @@ def read(text: Text) -> Iterator[Hand | Skip]:
 
 def _rows(text: Text, header_line: int, separator: str, columns: list[str]) -> Iterator[tuple[int, _Row]]:
     width = len(columns)
-    places = [columns.index(name) if name in columns else -1 for name in _Row._fields]
-    for number, line in enumerate(text.lines(), 1):
-        if number <= header_line or not line:
+    in_order = itemgetter(*[columns.index(name) if name in columns else -1 for name in _Row._fields])
+    for number, line in enumerate(islice(text.lines(), header_line, None), header_line + 1):
+        if not line:
             continue
         cells = _cells(line, separator)
-        spilled = any(map(str.strip, cells[width:]))
-        cells += [""] * (width + 1 - len(cells))
-        hand, round_, player, action, *rest = [cells[place].strip() if place >= 0 else "" for place in places]
-        if spilled:
-            action = "a row with more cells than the header"
-        if (action or player) and (word := _action(action)) != "action":  # neither empty, a footnote nor a header
-            yield number, _Row(hand, _word(round_), from_cell(player), word, *rest)
+        spilled = len(cells) > width and any(map(str.strip, cells[width:]))
+        cells += [""] * max(width + 1 - len(cells), 1)
+        row = [*map(str.strip, in_order(cells))]
+        row[1:4] = (
+            _word(row[1]),
+            _player(row[2]),
+            "a row with more cells than the header" if spilled else _action(row[3]),
+        )
+        if (row[2] or row[3]) and row[3] != "action":  # neither empty, a footnote nor a header
+            yield number, _Row._make(row)
+
+
+_player = lru_cache(maxsize=1024)(from_cell)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -140,6 +148,8 @@ class _Numbers:
         self._decimal_mark: str | None = None
 
     def parse(self, cells: list[str]) -> list[Decimal | None]:
+        if "".join(cells).replace("-", "").isdecimal() and "-" not in cells:
+            return [_amount(cell, None) if cell else None for cell in cells]
         cells = ["" if cell.lower() in _NO_AMOUNT else cell for cell in cells]
         unclear = [cell for cell in cells if _THREE_PLACES.fullmatch(cell)]
         for cell in cells:
@@ -211,7 +221,7 @@ class _Story:
         self.nets: dict[int, Decimal] = {}
 
     def add(self, row: _Row, amount: Decimal | None) -> None:
-        action, cards = row.action, known_cards(row.cards.strip("[]"))
+        action, cards = row.action, known_cards(row.cards.strip("[]")) if row.cards else ()
         if action == "board":
             self.board = cards if cards[: len(self.board)] == self.board else self.board + cards
             return

@@ -127,9 +127,9 @@ def _actions(hand: Hand) -> Iterator[str]:
             yield f"p{seat + 1} cbr {format_amount(before.bets[seat] + paid, hand.unit)}"
         else:
             yield f"p{seat + 1} {'f' if action.kind == 'fold' else 'cc'}"
-    # Players who are all in show before the rest of the board is dealt.
-    all_in = dealt < state.round and hand.rules.is_holdem
     showing = _showing(hand) if state.is_showdown else []
+    # Players who are all in show before the rest of the board is dealt, but a muck would end the hand there.
+    all_in = dealt < state.round and hand.rules.is_holdem and not any(show.endswith("sm") for show in showing)
     yield from showing if all_in else ()
     for later in range(dealt + 1, state.round + 1):
         yield from _dealing(hand, later)
