@@ -1,6 +1,6 @@
 """What an opponent is taken to notice of the betting: the round, what it faces, and the size of the pot."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ AXES = (len(ROUNDS), len(FACED), len(POTS))  # a situation is a flat index into 
 SITUATIONS = int(np.prod(AXES))
 
 _POT_EDGES = (3.5, 6, 10)  # in bets of the round
+_MOST_PLACES = 30_000
 
 
 class Place(NamedTuple):
@@ -34,11 +35,20 @@ class Place(NamedTuple):
     sound_may_raise: bool  # not past the standard cap
 
 
-@lru_cache(maxsize=16_384)
+_places: dict[tuple[object, ...], Place] = {}
+
+
 def place_of(state: Betting) -> Place:
-    spot = locate(state)
-    situation = int(node_situations()[spot.node])
-    return Place(state.round, spot.row, situation, spot.may_fold, state.raise_range is not None, spot.may_raise)
+    """It is remembered by what it depends on, since in logs the stacks make the rules of every hand new."""
+    rules, may_raise = state.rules, state.legal_actions[-1].kind == "raise"
+    key = state.notation, state.actor, rules.first_to_act, rules.turn_order, state.to_call > 0, may_raise
+    if (place := _places.get(key)) is None:
+        if len(_places) >= _MOST_PLACES:
+            _places.clear()
+        spot = locate(state)
+        situation = int(node_situations()[spot.node])
+        place = _places[key] = Place(state.round, spot.row, situation, spot.may_fold, may_raise, spot.may_raise)
+    return place
 
 
 @cache

@@ -4,7 +4,7 @@ import base64
 import math
 import zlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -100,30 +100,35 @@ class StyleModel:
 
     def learn(self, notes: Sequence[bytes]) -> None:
         for note in notes:
-            newcomer = self._newcomer
-            self._lead += self._take_in(note, newcomer, True) - self._take_in(note, self._style, True)
-            self.hands += 1
-            stale = newcomer.facts[AGE] >= _TRIAL_HANDS and self._lead < _PROMISING
-            if self._lead > _CHANGE_AT:
-                self._style, self.changes = newcomer, self.changes + 1
-            if stale or not _GIVE_UP_AT <= self._lead <= _CHANGE_AT:
-                self._newcomer, self._lead = Style(self._prior), 0.0
-        self._table = None
+            self.take_in(note)
+
+    def take_in(self, note: bytes) -> float:
+        """Learn from one hand. Returns the log of the chance that its actions had beforehand."""
+        newcomer, foreseen = self._newcomer, self._weigh(note, self._style, True)
+        self._lead += self._weigh(note, newcomer, True) - foreseen
+        self.hands, self._table = self.hands + 1, None
+        stale = newcomer.facts[AGE] >= _TRIAL_HANDS and self._lead < _PROMISING
+        if self._lead > _CHANGE_AT:
+            self._style, self.changes = newcomer, self.changes + 1
+        if stale or not _GIVE_UP_AT <= self._lead <= _CHANGE_AT:
+            self._newcomer, self._lead = Style(self._prior), 0.0
+        return foreseen
 
     def log_likelihood(self, notes: Sequence[bytes]) -> float:
-        return sum([self._take_in(note, self._style, False) for note in notes])
+        return sum([self._weigh(note, self._style, False) for note in notes])
 
-    def _take_in(self, note: bytes, style: Style, learning: bool) -> float:
+    def _weigh(self, note: bytes, style: Style, learning: bool) -> float:
         rates, evidence = (self.tuning.curvature, self.tuning.fading), np.frombuffer(note, np.uint8)
         return take_in(evidence, style.terms, style.facts, style.tallies, self._prior, *rates, learning)
 
     def borrow_from(self, population: Self) -> None:
-        """Start new styles from the population's table. What is already learned moves towards it, the first time."""
-        is_first = np.array_equal(self._prior, _terms(self.tuning))
-        self._prior = np.stack([population._style.terms[MEAN], self._prior[VARIANCE]])
-        for style in (self._style, self._newcomer) if is_first else ():
-            share = _POPULATION_HANDS / (_POPULATION_HANDS + style.facts[AGE])
+        """Start new styles from the population's table. What is already learned moves towards it."""
+        variances = _terms(self.tuning)[VARIANCE] * np.float32(self.tuning.among_peers)
+        self._prior = np.stack([population._style.terms[MEAN], variances])
+        for style in self._styles().values():
+            share = np.float32(_POPULATION_HANDS / (_POPULATION_HANDS + style.facts[AGE]))
             style.terms[MEAN] += share * (self._prior[MEAN] - style.terms[MEAN])
+            np.minimum(style.terms[VARIANCE], variances, out=style.terms[VARIANCE])
         self._table = None
 
     def findings(self) -> list[str]:
@@ -183,7 +188,7 @@ class StyleModel:
         return pd.DataFrame(rows, columns=["round", "faced", "pot", "hand", "group", "sound", *KINDS, "observations"])
 
 
-@cache
+@lru_cache(maxsize=2)
 def _terms(tuning: Tuning) -> np.ndarray:
     return tuning.terms()
 

@@ -5,8 +5,6 @@ a weight for each holding; and [decision, class | sound fold | sound raise, hold
 Hidden ones are a stratified sample, half from all holdings and half from those that sound play would bring here.
 """
 
-from functools import lru_cache
-
 import numpy as np
 
 from bpp.base.jit import kernel
@@ -29,7 +27,7 @@ _GOLDEN = 0.6180339887498949
 
 
 def note_of(sighting: Sighting, sample: int = SAMPLE) -> bytes:
-    decisions = _decisions(Sighting(sighting.state, sighting.seat, (), (), forced=sighting.forced))
+    decisions = _decisions(sighting)
     if not len(decisions):
         return b""
     rules = sighting.state.rules
@@ -44,10 +42,9 @@ def note_of(sighting: Sighting, sample: int = SAMPLE) -> bytes:
     ).tobytes()
 
 
-@lru_cache(maxsize=8_192)
-def _decisions(betting: Sighting) -> np.ndarray:
+def _decisions(sighting: Sighting) -> np.ndarray:
     rows = []
-    for move in betting.decisions()[:MOST_DECISIONS]:
+    for move in sighting.decisions()[:MOST_DECISIONS]:
         place = place_of(move.before)
         legal = MAY_FOLD * place.may_fold + MAY_RAISE * place.may_raise + _SOUND_MAY_RAISE * place.sound_may_raise
         rows.append((place.round, place.row, place.situation, legal, kind_of(move, place)))

@@ -61,6 +61,7 @@ class Tuning(NamedTuple):
     blind_levels: tuple[float, ...] = (8.0, 3.0, 0.2, 0.5, 0.3)
     bent_features: tuple[float, ...] = (0.5, 0.3, 0.2, 0.15, 0.05)  # slope, drawing, top, broad, narrow
     strength_features: tuple[float, ...] = (2.0, 0.6, 0.6, 0.4, 0.25)
+    among_peers: float = 0.3  # how much of that variance is left once a population's table is known
     curvature: float = 0.3  # the share of a step's curvature that is taken as if nothing were hidden
     fading: float = 3e-5  # how far a term's variance returns to its prior each time that it is used
 
