@@ -225,7 +225,7 @@ def _stakes(state: Betting, curves: Curves) -> Stakes:
 @lru_cache(maxsize=8_192)
 def _curve_terms(state: Betting, curves: Curves) -> np.ndarray:
     stakes, parameters = _stakes(state, curves), round_parameters(state, curves)
-    in_bets = [chips / stakes.bet for chips in stakes[1:5]]  # type: ignore[operator]
+    in_bets = [chips / stakes.bet for chips in stakes[1:5]]
     fold = parameters["fold_steepness"] if state.to_call else math.nan
     return np.array([*in_bets, fold, parameters["call_steepness"] if stakes.raising else math.nan])
 

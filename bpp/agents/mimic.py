@@ -11,7 +11,7 @@ from bpp.game.agent import Policy
 from bpp.game.games import family_of
 from bpp.game.rules import Rules
 from bpp.game.view import View
-from bpp.opponents.hand_type_model import hand_type_model
+from bpp.opponents.hand_type_model import HandTypeModel, hand_type_model
 from bpp.opponents.prices import SIZES
 from bpp.opponents.profile import Profile, load_profile
 from bpp.opponents.strength_model import StrengthModel
@@ -38,7 +38,10 @@ class Mimic:
 
     def _model(self, rules: Rules) -> ActionTable:
         game = family_of(rules)
-        kinds: list[type[ActionTable]] = [hand_type_model(rules), StrengthModel]  # the latter serves any table
+        kinds: list[type[HandTypeModel | StrengthModel]] = [
+            hand_type_model(rules),
+            StrengthModel,
+        ]  # the latter serves any table
         kinds = kinds[::-1] if StrengthModel.covers(rules) else kinds
         for model in (self._profile.model(kind, game) for kind in kinds):
             if model.hands:

@@ -72,7 +72,7 @@ def _tally(family: np.ndarray, shape: np.ndarray, counts: np.ndarray) -> None:
 
 def smoothed(counts: np.ndarray, family: Sequence[str]) -> np.ndarray:
     """The conditional table. Where nothing was dealt, the order of the hand types decides."""
-    axes = dict(zip(family, np.indices(counts.shape, sparse=True), strict=True))
+    axes: dict[str, np.ndarray] = dict(zip(family, np.indices(counts.shape, sparse=True), strict=True))
     prior = np.full(counts.shape, _PSEUDO_COUNT)
     for lower, upper in NEVER_ABOVE:
         if lower in axes and upper in axes:

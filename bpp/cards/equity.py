@@ -60,7 +60,7 @@ def equity(
 def _fitted_ranges(hands: Sequence[str], board: Cards) -> np.ndarray:
     """The ranges, less the holdings that clash with cards known to be elsewhere."""
     ranges = np.array([parse_range(hand) for hand in hands])
-    known = [HOLDINGS[holdings][0].tolist() if holdings.sum() == 1 else [] for holdings in ranges]
+    known: list[list[int]] = [HOLDINGS[holdings][0].tolist() if holdings.sum() == 1 else [] for holdings in ranges]
     check_distinct(board, *known)
     visible = [*board, *(card for cards in known for card in cards)]
     for hand, holdings, cards in zip(hands, ranges, known, strict=True):

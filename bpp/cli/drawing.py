@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from bpp.cards.notation import RANKS, SUIT_SYMBOLS, SUITS
+from bpp.decision.decision import Decision
 from bpp.game.actions import Action
 from bpp.game.betting import Betting
 from bpp.game.rules import Rules
@@ -54,6 +55,13 @@ def position(rules: Rules, seat: int) -> str:
         return "big blind" if rules.blinds[seat] == max(rules.blinds) else "button, small blind"
     named = {2: "under the gun", rules.seats - 2: "cut-off", rules.seats - 1: "button"}
     return (named | {0: "small blind", 1: "big blind"}).get(seat, "middle")
+
+
+def advice_words(state: Betting, decision: Decision) -> str:
+    """The action drawn, and the whole mix if there is one."""
+    mix = sorted(((chance, kind) for kind, chance in decision.probabilities.items() if chance >= 0.005), reverse=True)
+    chances = ", ".join(f"{state.verb(kind)} {chance:.0%}" for chance, kind in mix)
+    return action_words(state, decision.action) + f" (drawn from: {chances})" * (len(mix) > 1)
 
 
 def action_words(state: Betting, action: Action, *, third_person: bool = False) -> str:

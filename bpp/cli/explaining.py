@@ -1,5 +1,6 @@
 """A decision on the screen: beliefs, then expected winnings, then the curve. It fits 80 columns."""
 
+from itertools import groupby
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -12,8 +13,8 @@ from bpp.decision.decision import Decision
 from bpp.game.actions import Action
 from bpp.game.view import View
 
-_WORTH_A_ROW = 0.03
-_MOST_ROWS = 10
+_WORTH_A_ROW = 0.01
+_PAIR_STANDS_ALONE = 0.1
 
 
 def render_decision(decision: Decision, view: View, opponent: str = "the opponent") -> RenderableType:
@@ -37,16 +38,26 @@ def render_decision(decision: Decision, view: View, opponent: str = "the opponen
 
 def belief_bars(beliefs: Beliefs) -> RenderableType:
     now, final = beliefs["opponent_current"], beliefs["opponent_final"]
-    likeliest = sorted(now, key=lambda name: -max(now[name], final[name]))[:_MOST_ROWS]
-    shown = [name for name in now if name in likeliest and max(now[name], final[name]) >= _WORTH_A_ROW]
-    rows = [(name, now[name], final[name]) for name in shown]
-    rows.append(("all others", 1 - sum(row[1] for row in rows), 1 - sum(row[2] for row in rows)))
+    rows = [
+        (label, sum(now[name] for name in names), sum(final[name] for name in names)) for label, names in _bands(now)
+    ]
+    rows = [row for row in rows if max(row[1:]) >= _WORTH_A_ROW]
     scale, table = max(max(row[1:]) for row in rows), plain_table("", ">now", "", ">at the end", "")
     for name, first, last in rows:
-        table.add_row(
-            name, f"{abs(first):.0%}", bar(first / scale, 18), f"{abs(last):.0%}", bar(last / scale, 18, "blue")
-        )
+        table.add_row(name, f"{first:.0%}", bar(first / scale, 18), f"{last:.0%}", bar(last / scale, 18, "blue"))
     return indented(table)
+
+
+def _bands(now: dict[str, float]) -> list[tuple[str, list[str]]]:
+    """The hand types in order, with each run of unlikely pairs joined into one row."""
+    bands = []
+    for joined, run in groupby(now, lambda name: name.startswith("pair-") and now[name] < _PAIR_STANDS_ALONE):
+        names = list(run)
+        if joined and len(names) > 1:
+            bands.append((f"{names[0]} to {names[-1]}", names))
+        else:
+            bands += [(name, [name]) for name in names]
+    return bands
 
 
 def _crowd(opponents: dict[str, Beliefs]) -> RenderableType:

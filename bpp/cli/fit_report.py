@@ -49,7 +49,8 @@ class FitReport:
             screen.print(f"{count:,} did not: {reason}.")
         for profile in self._leading:
             game, seats = profile.main_game
-            counts = f": {profile.hands:,} hands, {self.added[profile.name]:,} of them new, mostly {game}{' heads-up' * (seats == 2)}"
+            mostly = game + " heads-up" * (seats == 2)
+            counts = f": {profile.hands:,} hands, {self.added[profile.name]:,} of them new, mostly {mostly}"
             screen.print("", heading(printable(profile.name)) + Text(counts, "not bold"), sep="\n")
             found = profile.findings(load_game(game, seats=seats))[:_FINDINGS_SHOWN]
             screen.print(bullets(found or ["nothing stands out yet"]))

@@ -4,7 +4,6 @@ import io
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -36,9 +35,9 @@ _GROUPS = {
     "train": typer.Typer(no_args_is_help=True, help="Learn the networks' tables, the curves or the equilibrium."),
 }
 for _module in _COMMANDS:
-    if find_spec(f"bpp.cli.commands.{_module}"):
-        _group, _, _name = _module.rpartition("_")
-        _GROUPS.get(_group, app).command(_name)(import_module(f"bpp.cli.commands.{_module}").command)
+    _group, _, _name = _module.rpartition("_")
+    _command = import_module(f"bpp.cli.commands.{_module}").command
+    _GROUPS.get(_group, app).command(_name, short_help=_command.__doc__.partition("\n")[0])(_command)
 for _name, _typer in _GROUPS.items():
     app.add_typer(_typer, name=_name)
 

@@ -181,7 +181,7 @@ class Betting:
         )
 
     def __hash__(self) -> int:
-        return hash(self.notation)
+        return hash((self.notation, self.behind))  # limit logs repeat a line with other stacks in every hand
 
     def __repr__(self) -> str:
         return f"<Betting {self.notation!r}, {'over' if self.actor is None else f'seat {self.actor} to act'}>"

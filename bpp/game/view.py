@@ -79,7 +79,8 @@ class View(NamedTuple):
         if len(self.board) != (needed := rules.board_by_round[state.round]):
             raise RulesError(
                 f"the board does not fit the betting: {state.notation!r} reaches the "
-                f"{rules.round_names[state.round]} round, which has {needed} board cards, not {len(self.board)}"
+                f"{rules.round_names[state.round]} round, which has {needed} board cards, not {len(self.board)}. "
+                "Give all the betting so far and every board card; on a flop, for example, 'rc/' and 7h8h2c"
             )
         for seat, cards in enumerate(self.upcards):
             if len(cards) != (needed := rules.upcards_by_round[last_round(state, seat)]):

@@ -1,5 +1,6 @@
 """Fitting profiles to logged hands, in bounded memory and with the same learning as at the table."""
 
+import random
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -114,7 +115,9 @@ class Fit:
         if (kind, game) not in self._populations:
             everyone = kind(game) if len(self._sampled[kind, game]) >= _SMALLEST_POPULATION else None
             if everyone is not None:
-                everyone.learn(self._samples.pop((kind, game)))
+                notes = self._samples.pop((kind, game))
+                random.Random(0).shuffle(notes)  # in order of play, each new table would look like a change of style
+                everyone.learn(notes)
             self._populations[kind, game] = everyone
         return self._populations[kind, game]
 

@@ -22,7 +22,7 @@ class Sighting(NamedTuple):
     board: Cards
     upcards: tuple[Cards, ...] = ()
     elsewhere: Cards = ()  # hidden cards known not to be this player's
-    forced: tuple[int, ...] = ()  # places in `state.moves` that were nobody's decision
+    forced: frozenset[int] = frozenset()  # places in `state.moves` that were nobody's decision
 
     @classmethod
     def at_table(cls, view: View, seat: int) -> "Sighting":

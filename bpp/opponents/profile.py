@@ -110,7 +110,7 @@ class Profile:
     def has_counted(self, key: int) -> bool:
         if not len(self._counted):
             return False
-        place = self._counted.searchsorted(np.uint64(key))
+        place = int(self._counted.searchsorted(np.uint64(key)))
         return place < len(self._counted) and int(self._counted[place]) == key
 
     def mark_counted(self, keys: Any) -> None:

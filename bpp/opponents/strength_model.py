@@ -152,5 +152,5 @@ def _layout(game: str) -> Layout:
         group_strength=GROUP_STRENGTH,
         actions=("fold", "call", *([f"raise {size:g} pots" for size in SIZES] if sized else ["raise"])),
         group_of=np.array([group_of] * rules.rounds),
-        start=np.array([[_starting_rule(*rule, sized) for _, *rule in contexts.values()]] * rules.rounds),  # type: ignore[call-arg]
+        start=np.array([[_starting_rule(low, high, sized) for _, low, high in contexts.values()]] * rules.rounds),
     )

@@ -96,7 +96,8 @@ class ActionTable:
         if not 0 < len(moves) <= _MOST_DECISIONS:
             return b""
         masks = holding_masks(state.rules.hole_cards)
-        decisions, classes, street = [], np.zeros((ROUNDS, len(masks)), np.uint8), -1
+        decisions: list[int] = []
+        classes, street = np.zeros((ROUNDS, len(masks)), np.uint8), -1
         for move in moves:
             context, detail = self.situation(move.before, board, upcards)
             if street != move.before.round:

@@ -27,17 +27,17 @@ def command(
 
     from bpp.agents.registry import load_agent
     from bpp.base.errors import UnsupportedError
-    from bpp.cli.drawing import action_words, cards_text, position, round_title
+    from bpp.cli.drawing import advice_words, cards_text, position, round_title
     from bpp.cli.explaining import render_decision
     from bpp.cli.output import console, print_json
-    from bpp.cli.profiles import warn_if_unknown_game
+    from bpp.cli.profiles import check_profile
     from bpp.game.view import View
 
     view = View.parse(hole, board, betting, game=game, seats=seats, stacks=stack, upcards=upcards)
     adviser = load_agent(agent, seed=seed, opponent=opponent)
     if not hasattr(adviser, "explain"):
         raise UnsupportedError(f"the agent {agent!r} cannot explain itself: try bpp, classic or equilibrium")
-    warn_if_unknown_game(opponent, view.rules)
+    check_profile(opponent, view.rules, [view.players[seat] for seat in view.opponents])
     decision = adviser.explain(view)
     if json:
         return print_json(decision.to_dict())
@@ -46,5 +46,5 @@ def command(
     price = f"{view.to_call:,} to call" if view.to_call else "free to check"
     cards = Text(" with ").join(cards_text(part) for part in (view.hole, showing) if part)
     screen.print(cards + f"{where}. Pot {view.pot:,}, {price}.")
-    screen.print(Text(f"Advice: {action_words(view.state, decision.action)}\n", "bold green"))
+    screen.print(Text(f"Advice: {advice_words(view.state, decision)}\n", "bold green"))
     screen.print(render_decision(decision, view))

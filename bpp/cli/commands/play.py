@@ -20,11 +20,11 @@ def command(
 ) -> None:
     """Play in the terminal."""
     from bpp.agents.registry import DEFAULT_AGENT
-    from bpp.cli.profiles import warn_if_unknown_game
+    from bpp.cli.profiles import check_profile
     from bpp.cli.repl.session import play
     from bpp.game.games import load_game
 
     agents = agent or [DEFAULT_AGENT]
     rules = load_game(game, seats=len(agents) + 1 if seats is None and len(agents) > 1 else seats, stack=stack)
-    warn_if_unknown_game(opponent, rules)
+    check_profile(opponent, rules, [name])
     play(rules, name, agents, hands=hands, opponent=opponent, seed=seed)

@@ -9,7 +9,7 @@ from rich.text import Text
 from bpp.agents.range_beliefs import equity_against_any_cards
 from bpp.agents.registry import load_agent
 from bpp.base.errors import UsageError
-from bpp.cli.drawing import action_words, cards_text, round_title, signed
+from bpp.cli.drawing import action_words, advice_words, cards_text, round_title, signed
 from bpp.cli.explaining import render_decision
 from bpp.cli.output import bullets, heading, indented, plain_table, printable
 from bpp.cli.repl.keeper import Keeper
@@ -48,7 +48,7 @@ class Answers:
         self._hands_advised_of = len(self._table.played)
         decision = self._adviser.explain(view)
         self._screen.print(render_decision(decision, view, printable(view.players[view.opponents[0]])))
-        self._screen.print(f"Hint: {action_words(view.state, decision.action)}", style="bold green")
+        self._screen.print(f"Hint: {advice_words(view.state, decision)}", style="bold green")
 
     def odds(self, _words: list[str], view: View | None) -> None:
         view = _in_play(view)

@@ -20,6 +20,7 @@ from bpp.game.dealer import deals, play_hand
 from bpp.game.hand import Hand
 from bpp.game.rules import Rules
 from bpp.game.view import View
+from bpp.opponents.memory import Memory
 from bpp.opponents.profile import Profile
 
 
@@ -47,8 +48,9 @@ class Table:
         dealer_seed, *seeds = np.random.SeedSequence(seed).generate_state(1 + rules.seats).tolist()
         self.rules, self.spare_seed = rules, seeds.pop()
         self.players = _numbered([name, *map(short_name, names)])
+        known = {name: profile if isinstance(profile, Profile) else Memory(profile).of(name)}
         self.agents: dict[str, Any] = {
-            player: load_agent(agent, seed=own_seed, opponent={name: profile} if takes_profile(agent) else None)
+            player: load_agent(agent, seed=own_seed, opponent=known if takes_profile(agent) else None)
             for player, agent, own_seed in zip(self.players[1:], names, seeds, strict=True)
         }
         for agent in self.agents.values():
