@@ -21,7 +21,7 @@ from bpp.opponents.style_prior import Tuning
 
 SEED, HANDS = 101, 1000
 FIRST_HANDS = 100  # are scored again from several cold starts, since they decide how soon a leak is punished
-STEPS = (2.0, 1.5)
+STEPS = (2.0,)
 LOGS_WEIGHT = 4  # in opponents of the pool
 MOST = {"curvature": 1.0}
 
@@ -62,6 +62,7 @@ def score(tuning: Tuning, pool: dict[str, list[bytes]], regulars: dict[str, list
 
 def scaled(tuning: Tuning, name: str, index: int | None, factor: float) -> Tuning:
     value = getattr(tuning, name)
+    factor **= 0.5 if name in ("following", "slopes") else 1  # these are logits, not variances
     if index is None:
         return tuning._replace(**{name: min(float(f"{value * factor**0.5:.2g}"), MOST.get(name, np.inf))})
     return tuning._replace(**{name: (*value[:index], float(f"{value[index] * factor:.2g}"), *value[index + 1 :])})
@@ -74,7 +75,7 @@ def search(best: Tuning, *hands: dict) -> Tuning:
             for index in range(len(value)) if isinstance(value, tuple) else [None]:
                 for factor in (step, 1 / step):
                     start = least
-                    while (loss := score(trial := scaled(best, name, index, factor), *hands).sum()) < least - 1e-3:
+                    while (loss := score(trial := scaled(best, name, index, factor), *hands).sum()) < least - 3e-3:
                         best, least = trial, loss
                     if least < start:
                         break

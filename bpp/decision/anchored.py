@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bpp.base.fast_exp import fast_exp
 from bpp.base.jit import kernel_with
 from bpp.decision.parameters import Curves, Schema
 from bpp.decision.rounds import ACTOR, CHILD, SOUND_MAY_RAISE, Round
@@ -141,6 +140,16 @@ def _anchor(
                     chances[raised, line, unit] = np.float32(raises) * _PER_STEP
 
 
+@kernel_with(fastmath=True, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+def _exp(power: np.float32) -> np.float32:
+    """For powers up to 0, by squaring a short series: unlike the C library's, this can be vectorised."""
+    small = max(power, np.float32(-30)) * np.float32(1 / 256)
+    result = _ONE + small + np.float32(0.5) * small * small
+    for _ in range(8):
+        result *= result
+    return result
+
+
 @kernel_with(fastmath=True)
 def _back_up(
     shape: np.ndarray,
@@ -175,7 +184,7 @@ def _back_up(
             worth, chance = values[child], chances[child]
             for unit in range(count):
                 gap = (worth[unit] - best[unit]) / max(met[unit], _TINY)
-                chance[unit] = (chance[unit] + openness) * fast_exp(steepness * gap)
+                chance[unit] = (chance[unit] + openness) * _exp(steepness * gap)
                 total[unit] += chance[unit]
         for child in range(first, last + 1):
             worth, chance = values[child], chances[child]

@@ -11,7 +11,7 @@ from bpp.cards.evaluator import CARD_MASK
 from bpp.cards.holdings import HOLDINGS, rank_holdings
 from bpp.cards.notation import Cards, mask_of
 from bpp.solver.buckets import strength_levels
-from bpp.solver.lanes import LANES, add_to, aligned_zeros, inlined_kernel, load, splat, store
+from bpp.solver.lanes import LANES, add_to, aligned_zeros, inner_kernel, load, splat, store
 from bpp.solver.symmetry import RENAMED_CARD, RENAMED_HOLDING
 
 # On the flop, 49 of the 1,176 runouts stand for all: each card comes once on the turn and once on the river, so
@@ -102,13 +102,13 @@ def _sweep(order: np.ndarray, ends: np.ndarray, weights: np.ndarray, edges: np.n
             start = end
 
 
-@inlined_kernel
+@inner_kernel
 def _unpacked(entry: np.uint64) -> tuple[int, int, int]:
     bits = np.int64(entry)
     return bits & 0xFFFF, bits >> 16 & 0xFFFF, bits >> 32
 
 
-@inlined_kernel
+@inner_kernel
 def _move(weights: np.ndarray, entry: np.uint64, by_card: np.ndarray, first: int) -> Any:
     at, low, high = _unpacked(entry)
     weight = load(weights, at)

@@ -15,7 +15,6 @@ from bpp.belief.standing import CLASSES, GROUP
 from bpp.opponents.style_notes import HALVING, MAY_FOLD, MAY_RAISE
 from bpp.opponents.style_prior import (
     BASIS,
-    BENT,
     EXPERTS,
     FEATURES,
     FOLDING,
@@ -27,7 +26,7 @@ from bpp.opponents.style_prior import (
     SLIP,
     SOUND,
 )
-from bpp.solver.lanes import LANES, add_to, inlined_kernel, larger, load, splat, store, total
+from bpp.solver.lanes import LANES, add_to, inner_kernel, larger, load, splat, store, total
 from bpp.solver.strategy import CERTAIN
 
 # What is known of one style besides its terms. The first entries are the experts' weights, given a departure.
@@ -51,7 +50,7 @@ _CHOICES = (ROWS + 3) * 2 * CLASSES
 # The classes, and the features, are each one vector of lanes. Offsets count elements as if an array were flat.
 
 
-@lean_kernel
+@inner_kernel
 def _choices(terms: np.ndarray, situation: int, out: np.ndarray, room: np.ndarray) -> None:
     """Fill `out` [row, choice, class] with the chance of saying yes. The last three rows are those of sound play."""
     basis = situation // _PER_ROUND * FEATURES * CLASSES
@@ -72,7 +71,7 @@ def _choices(terms: np.ndarray, situation: int, out: np.ndarray, room: np.ndarra
         store(out, (2 * ROWS + entry) * CLASSES, 1 - SLIP if entry == 0 or entry == 5 else SLIP)
 
 
-@inlined_kernel
+@inner_kernel
 def _cell(choices: np.ndarray, row: int, legal: int, action: int) -> Any:
     """By class, the chance that one row gives to `action`."""
     folds = load(choices, (2 * row + FOLDING) * CLASSES) * (1.0 if legal & MAY_FOLD else 0.0)
@@ -139,7 +138,7 @@ def take_in(
     return math.log(chance)
 
 
-@lean_kernel
+@inner_kernel
 def _expect(
     note: np.ndarray,
     choices: np.ndarray,
@@ -176,7 +175,7 @@ def _expect(
         at, part = first + size * np.uint64(1 + 3 * step), parts[step]
         for index in range(size):
             cell, share = np.uint64(3 * step * CLASSES + note[at + index]), np.float32(posterior[index])
-            if expert == BENT:
+            if ROW_OF[expert, 0] != ROW_OF[expert, 2]:
                 folds, raises = part[index] / part[size + index], part[size + size + index] / part[size + index]
                 counts[cell + np.uint64(CLASSES)] += share * max(np.float32(1) - folds - raises, np.float32(0))
                 counts[cell + np.uint64(2 * CLASSES)] += share * raises
@@ -185,7 +184,7 @@ def _expect(
     return kept / whole
 
 
-@lean_kernel
+@inner_kernel
 def _tally(note: np.ndarray, posterior: np.ndarray, tallies: np.ndarray) -> None:
     for at in range(0, tallies.size, LANES):
         store(tallies, at, load(tallies, at) * TALLY_FADING)
@@ -203,7 +202,7 @@ def _tally(note: np.ndarray, posterior: np.ndarray, tallies: np.ndarray) -> None
             cells[group, EXPECTED, 2] += share * (1 / CERTAIN) * raises
 
 
-@lean_kernel
+@inner_kernel
 def _maximise(
     note: np.ndarray,
     choices: np.ndarray,

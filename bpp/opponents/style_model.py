@@ -26,7 +26,7 @@ from bpp.opponents.style_em import (
 )
 from bpp.opponents.style_findings import describe_tallies
 from bpp.opponents.style_notes import MAY_FOLD, MAY_RAISE, note_of
-from bpp.opponents.style_prior import EXPERTS, MEAN, VARIANCE, Tuning
+from bpp.opponents.style_prior import EXPERTS, MEAN, STARTING_WEIGHTS, VARIANCE, Tuning
 from bpp.solver.mapping import is_supported
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ _TRIAL_HANDS, _PROMISING = 40, 2.0  # it also starts again after this many hands
 _ODDS_AGAINST_CHANGE = 6.0  # as a logarithm: one change in 400 hands
 _POPULATION_HANDS = 40  # a population that is met late is worth this many of the player's own hands
 _CLEAR_EVIDENCE = 3.0  # odds of 20 to 1
-_STARTING_FACTS = np.array([0, 0.4, 0.4, 0.2, 0, 0])
+_STARTING_FACTS = np.array([*STARTING_WEIGHTS, 0, 0])
 _LARGEST_TERM = 1e3
 
 

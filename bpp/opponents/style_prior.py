@@ -1,10 +1,12 @@
 """The shape of a `StyleModel`, and what it assumes of a stranger.
 
-Four *experts* each give a table from sound action to observed action. `sound` never departs. `bent` starts near
-the identity and has a *row* for each sound action. `by strength` and `blind` have one row each, since they owe
-nothing to the equilibrium; `blind` ignores the cards too. A row is two logistic *choices*: whether to fold, and if
-not, whether to raise. Their logits are sums over *pools* of situations, from coarse to fine, and over *features* of
-the class of strength, from broad to narrow. Each term has a Gaussian prior, so a sparse cell leans on coarse ones.
+Five *experts* each give a table from sound action to observed action. `sound` never departs. `bent` starts near
+the identity and `loosely bent` far from it; each has a *row* for each sound action. `by strength` and `blind` have
+one row each, since they owe nothing to the equilibrium, and `blind` ignores the cards too.
+
+A row is two logistic *choices*: whether to fold, and if not, whether to raise. Their logits are sums of *terms*:
+over *pools* of situations, from coarse to fine, and over *features* of the class of strength, from broad to narrow.
+Each term has a Gaussian prior, so a sparse cell leans on the coarse ones around it.
 """
 
 from typing import NamedTuple
@@ -14,10 +16,11 @@ import numpy as np
 from bpp.belief.situations import AXES, BLIND, FACED, POTS, RAISE, ROUNDS, SITUATIONS
 from bpp.belief.standing import IS_DRAW, STRENGTH
 
-EXPERTS = ("sound", "bent", "by strength", "blind")
-SOUND, BENT, BY_STRENGTH, BLIND_EXPERT = range(len(EXPERTS))
-ROW_OF = np.array([(5, 6, 7), (0, 1, 2), (3, 3, 3), (4, 4, 4)])  # [expert, sound action]
-ROWS = 5  # that are learned
+EXPERTS = ("sound", "bent", "loosely bent", "by strength", "blind")
+SOUND = 0
+STARTING_WEIGHTS = (0, 0.3, 0.25, 0.25, 0.2)  # given that the player departs from sound play
+ROW_OF = np.array([(8, 9, 10), (0, 1, 2), (3, 4, 5), (6, 6, 6), (7, 7, 7)])  # [expert, sound action]
+ROWS = 8  # that are learned
 FOLDING, RAISING = range(2)  # the choices
 FEATURES = 16
 MEAN, VARIANCE = range(2)
@@ -25,6 +28,8 @@ SLIP = 0.001  # no expert gives a legal action less chance than about this
 
 _FAMILIES = 3  # nothing to call; a first bet; a raise
 _CONSTANT, _SLOPE = range(2)
+_LEANINGS = np.array([(1, -0.6), (-1, -1), (-1.4, 1)])  # [sound action, choice]: towards playing it
+_THRESHOLDS = np.array([(0, -0.04), (-0.4, -0.3), (-0.4, -0.45)])  # [family, choice]: logits at middling strength
 
 
 def _pools() -> tuple[np.ndarray, np.ndarray]:
@@ -53,31 +58,35 @@ BASIS = _basis()
 class Tuning(NamedTuple):
     """Found by `benchmarks/tune_style_model.py`: the least log-loss on the tuning opponents and early IRC hands."""
 
-    bent_logit: float = 2.5  # how near the identity `bent` starts
-    slope: float = 3.0  # how sharply `by strength` starts out
-    # Prior variances are products of one number for the expert and level, and one for the expert and feature.
-    bent_levels: tuple[float, ...] = (2.0, 1.0, 0.15, 0.3, 0.2)
-    strength_levels: tuple[float, ...] = (1.0, 1.0, 0.2, 0.4, 0.3)
-    blind_levels: tuple[float, ...] = (8.0, 3.0, 0.2, 0.5, 0.3)
-    bent_features: tuple[float, ...] = (0.5, 0.3, 0.2, 0.15, 0.05)  # slope, drawing, top, broad, narrow
-    strength_features: tuple[float, ...] = (2.0, 0.6, 0.6, 0.4, 0.25)
-    among_peers: float = 0.3  # how much of that variance is left once a population's table is known
-    curvature: float = 0.3  # the share of a step's curvature that is taken as if nothing were hidden
+    # Prior means: how closely an expert follows the sound action, and how sharply it follows strength.
+    following: tuple[float, ...] = (2.8, 0.9)  # bent, loosely bent
+    slopes: tuple[float, ...] = (2.5, 5.5)  # loosely bent, by strength
+    # Prior variances are products of one number for the level of the pool, and one for the feature.
+    bent_levels: tuple[float, ...] = (1.5, 0.2, 0.03, 0.08, 0.08)
+    loose_levels: tuple[float, ...] = (0.4, 0.1, 0.05, 0.08, 0.2)
+    strength_levels: tuple[float, ...] = (0.15, 0.5, 0.1, 0.06, 0.3)
+    blind_levels: tuple[float, ...] = (30.0, 10.0, 0.2, 0.5, 0.3)
+    bent_features: tuple[float, ...] = (0.2, 0.1, 0.1, 0.1, 0.01)  # slope, drawing, top, broad, narrow
+    loose_features: tuple[float, ...] = (1.5, 0.3, 0.3, 0.6, 0.2)
+    strength_features: tuple[float, ...] = (2.0, 0.6, 0.3, 0.8, 1.0)
+    among_peers: float = 0.6  # how much of that variance is left once a population's table is known
+    curvature: float = 0.8  # the share of a step's curvature that is taken as if nothing were hidden
     fading: float = 3e-5  # how far a term's variance returns to its prior each time that it is used
 
     def terms(self) -> np.ndarray:
         """[mean | variance, row, pool, choice, feature]"""
         terms = np.zeros((2, ROWS, len(LEVEL_OF_POOL), 2, FEATURES), np.float32)
-        everywhere, by_family = terms[MEAN, :, 0], terms[MEAN, :, 1 : 1 + _FAMILIES]
-        everywhere[:3, :, _CONSTANT] = self.bent_logit * np.array([(1, -0.6), (-1, -1), (-1.4, 1)])
-        everywhere[3, :, _SLOPE] = -self.slope, self.slope
-        by_family[3, :, :, _CONSTANT] = (0, -0.2), (-2, -1.4), (-2, -2.2)
-        everywhere[4, :, _CONSTANT] = -1.0, -0.5
-        for rows, levels, features in (
-            (slice(0, 3), self.bent_levels, self.bent_features),
-            (3, self.strength_levels, self.strength_features),
-            (4, self.blind_levels, (0,) * 5),
-        ):
+        experts = (
+            (self.following[0], 0, self.bent_levels, self.bent_features),
+            (self.following[1], self.slopes[0], self.loose_levels, self.loose_features),
+            (0, self.slopes[1], self.strength_levels, self.strength_features),
+            (0, 0, self.blind_levels, (0,) * 5),
+        )
+        for (first, _, last), (following, slope, levels, features) in zip(ROW_OF[1:], experts, strict=True):
+            means, variances = terms[:, first : last + 1]
+            means[:, 0, :, _CONSTANT] = following * _LEANINGS[: len(means)]
+            means[:, 0, :, _SLOPE] = -slope, slope
+            means[:, 1 : 1 + _FAMILIES, :, _CONSTANT] = slope * _THRESHOLDS
             by_feature = np.repeat((1, *features), (1, 1, 1, 1, 4, 8))
-            terms[VARIANCE, rows] = np.outer(np.array(levels)[LEVEL_OF_POOL], by_feature)[:, None]
+            variances[:] = np.outer(np.array(levels)[LEVEL_OF_POOL], by_feature)[:, None]
         return terms

@@ -1,0 +1,39 @@
+import io
+
+import pytest
+from rich.console import Console, Group
+
+from bpp.agents.full_resolution import FullResolution
+from bpp.cli.range_views import render_steps
+from bpp.game.view import View
+from tests.schooling import profile_of
+
+
+def shown(agent, view):
+    screen = Console(file=io.StringIO(), width=80, no_color=True)
+    screen.print(Group(*render_steps(agent.explain(view), view)))
+    return screen.file.getvalue()
+
+
+def grid_of(text):
+    return [line[5:30:2] for line in text.splitlines()[2:15]]
+
+
+def test_the_grid_shows_what_a_re_raise_means_and_what_the_cards_rule_out():
+    text = shown(FullResolution(0), View.parse("AsAd", "Ah8h2c", "rrc/r"))
+    grid = grid_of(text)
+    assert (grid[0][0], grid[1][1], grid[12][11]) == (" ", "9", ".")  # aces, kings, and three-deuce offsuit
+    assert "pre-flop raise" in text
+    assert "nothing is known of the opponent yet" in text
+
+
+def test_it_says_why_it_left_sound_play():
+    text = " ".join(shown(FullResolution(0, profile_of()), View.parse("6s3d", "Kh9h2cJs6d", "rc/cc/cc/c")).split())
+    assert "a bet is worth" in text
+    assert "more than a check" in text
+    assert "Expected answer to a bet: fold 0%, call 100%, raise 0%" in text
+
+
+@pytest.mark.parametrize(("greed", "words"), [(0, "greed is 0"), (1, "Greed: 1")])
+def test_it_names_its_greed(greed, words):
+    assert words in shown(FullResolution(0, profile_of(), greed=greed), View.parse("AsKd"))

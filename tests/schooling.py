@@ -1,0 +1,63 @@
+"""Opponents' tables and profiles for the tests of the full-resolution player."""
+
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from bpp.agents.equilibrium import Equilibrium
+from bpp.agents.simple import AlwaysCall, Random
+from bpp.belief.situations import SITUATIONS
+from bpp.belief.standing import CLASSES
+from bpp.game.actions import CALL, FOLD
+from bpp.game.dealer import deals, play_hand
+from bpp.game.games import LIMIT_HOLDEM
+from bpp.game.view import default_players
+from bpp.opponents.model import Sighting
+from bpp.opponents.profile import Profile
+from bpp.opponents.style_model import StyleModel
+
+GAME = "limit-holdem"
+SOUND_TABLE = np.tile(np.eye(3, dtype=np.float32) * (1 - 3e-6) + 1e-6, (SITUATIONS, CLASSES, 1, 1))
+CALLING_TABLE = np.tile(np.float32([0, 1, 0]), (SITUATIONS, CLASSES, 3, 1))
+RANDOM_TABLE = np.random.default_rng(1).dirichlet([1, 1, 1], (SITUATIONS, CLASSES, 3)).astype(np.float32)
+
+
+class Timid(Equilibrium):
+    """Folds half of the time that it should call a turn bet."""
+
+    def act(self, view):
+        action = super().act(view)
+        return FOLD if action == CALL and view.to_call and view.round == 2 and self._dice.roll() < 0.5 else action
+
+
+def finished_views(ours, theirs, hands, seed=0, rules=LIMIT_HOLDEM):
+    """Each hand as `ours` saw it. It is not shown to either agent."""
+    for number, deal in enumerate(islice(deals(rules, np.random.default_rng(seed)), hands)):
+        seat = number % 2
+        deciders = [theirs.act, ours.act] if seat else [ours.act, theirs.act]
+        yield play_hand(rules, deal, deciders, default_players(2, seat)).view(seat)
+
+
+@cache
+def notes_on(opponent, hands):
+    views = finished_views(Equilibrium(1), opponent(2), hands)
+    notes = [StyleModel(GAME).note(Sighting.at_table(view, 1 - view.seat)) for view in views]
+    return [note for note in notes if note]
+
+
+def profile_of(opponent=AlwaysCall, hands=200):
+    profile = Profile("opponent")
+    profile.model(StyleModel, GAME).learn(notes_on(opponent, hands))
+    return profile
+
+
+def random_decisions(hands, rules=LIMIT_HOLDEM, seed=0):
+    for view in finished_views(Random(seed), _Stubborn(seed), hands, seed, rules):
+        yield from (view.at(move.before) for move in view.state.moves if move.seat == view.seat)
+
+
+class _Stubborn(Random):
+    def act(self, view):
+        action = super().act(view)
+        return CALL if action == FOLD else action
