@@ -53,11 +53,9 @@ def savings(jobs):
 
 
 def agreement(jobs):
-    """Long runs of money beside each estimator, on other deals. `classic` learns, and both have a policy."""
-    play = partial(first_player, ["classic", "rules"], jobs, hands=2000)
-    row("duplicate money", play(matches=100, seed=SEED + 1, estimator="duplicate").estimate)
-    for name in ESTIMATORS[1:]:
-        row(name, play(matches=10, estimator=name).estimate)
+    """A long run of money alone, on other deals, to set beside `savings`."""
+    options = {"hands": 2000, "matches": 60, "seed": SEED + 1, "estimator": "duplicate"}
+    row("duplicate money", first_player(["classic", "rules"], jobs, **options).estimate)
 
 
 def _estimate(agents, options, seed):
@@ -67,14 +65,12 @@ def _estimate(agents, options, seed):
 def coverage(jobs):
     """How many of 200 intervals hold the truth: zero against itself, otherwise the mean of the 200."""
     for agents, options in (
-        (["odds", "odds"], {"hands": 200}),
-        (["rules", "call"], {"hands": 200}),
-        (["rules", "odds"], {"hands": 400, "estimator": "divat"}),
+        (["classic", "rules"], {"hands": 120}),
+        (["odds", "odds"], {"hands": 120}),
+        (["rules", "odds"], {"hands": 300, "estimator": "divat"}),
+        (["classic", "rules"], {"hands": 40, "matches": 5, "estimator": "divat"}),
+        (["rules", "odds"], {"hands": 300, "estimator": "divat", "game": "nolimit-holdem"}),
         (["rules", "odds"], {"hands": 20}),
-        (["classic", "classic"], {"hands": 300, "estimator": "divat"}),
-        (["classic", "rules"], {"hands": 200}),
-        (["classic", "rules"], {"hands": 60, "matches": 5, "estimator": "divat"}),
-        (["rules", "odds"], {"hands": 400, "estimator": "divat", "game": "nolimit-holdem"}),
     ):
         seeds = range(SEED, SEED + 200)
         rates, widths = np.array(list(ordered_map(partial(_estimate, agents, options), seeds, jobs=jobs))).T
@@ -91,18 +87,17 @@ def opponents(jobs):
 
 
 def classic(jobs):
-    """The shipped curves, from a cold start."""
-    play = partial(first_player, jobs=jobs, hands=2000, matches=10, estimator="divat")
-    for label, table in TABLES.items():
-        rivals = ("rules", "odds", "call", *(() if table else ("raise", "simulation")))
-        row(label, *[f"{rival} {play(['classic', rival], **table).estimate}" for rival in rivals])
+    """The shipped curves against the opponents that `parts` leaves out."""
+    for rival in ("call", "raise", "simulation"):
+        row(rival, first_player(["classic", rival], jobs, hands=2000, matches=5, estimator="divat").estimate)
 
 
 def stud(jobs):
     """The two published stud players."""
     play = partial(first_player, jobs=jobs, hands=2000, matches=10, estimator="divat", game="five-card-stud")
-    for rival in ("rules", "odds", "call", "classic"):
-        row("classic-1999", rival, play(["classic-1999", rival]).estimate)
+    row("classic against classic-1999", play(["classic", "classic-1999"]).estimate)
+    for agent in ("classic", "classic-1999"):
+        row(agent, *[play([agent, rival]).estimate for rival in ("rules", "odds")])
 
 
 def parts(jobs):
@@ -119,7 +114,7 @@ def parts(jobs):
         "no bluffing": {"curves": Curves({"bluff_rate": 0}, tuned.rounds)},
     }.items():
         play = partial(first_player, jobs=jobs, hands=2000, matches=10, estimator="divat")
-        row(label, *[play([partial(Classic, **changes), rival]).estimate for rival in ("rules", "odds", "raise")])
+        row(label, *[play([partial(Classic, **changes), rival]).estimate for rival in ("rules", "odds")])
 
 
 def speed(jobs):
@@ -147,7 +142,7 @@ def cores(jobs):
 
 def memory(jobs):
     """The most memory that a match takes, at some hands and at ten times as many."""
-    for hands in (10_000, 100_000):
+    for hands in (5_000, 50_000):
         program = (
             "import psutil; from bpp.arena.match import play_match; me, seen = psutil.Process(), [0]\n"
             "def look(hand): seen[0] = max(seen[0], me.memory_info().rss) if hand.id.endswith('00') else seen[0]\n"

@@ -30,6 +30,7 @@ AMPLE_WIN = 0.2  # pots, as they stand before the first action. Past this, more 
 _STEPS_ACROSS = 16  # a parameter's range, in steps of the search
 _LOG_STEP = 0.5
 _WIDE_RANGE = 50  # a range from zero to at least this is searched by ratios
+_RULES_THAT_MATTER = ("structure", "blinds", "antes", "stacks", "bet_sizes", "caps", "first_to_act", "round_names")
 _SEARCHING, _CONFIRMING = range(2)
 
 
@@ -105,7 +106,7 @@ class Tuning:
         return {
             "agent": self.agent,
             "against": list(self.opponents),
-            "game": repr(self.rules),
+            "game": repr([getattr(self.rules, name) for name in _RULES_THAT_MATTER]),
             "hands": self.hands,
             "population": self.population,
             "seed": self.seed,

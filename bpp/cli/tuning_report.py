@@ -115,7 +115,7 @@ def _draw_search(axes: Any, outcome: Outcome) -> None:
     axes.xaxis.get_major_locator().set_params(integer=True)
     title = f"{short_name(outcome.tuning.agent)} against {', '.join(map(short_name, outcome.tuning.opponents))}"
     axes.set(title=title, xlabel="generation", ylabel="score (mbb/hand)")
-    axes.legend(frameon=False)
+    axes.legend(loc="lower right", framealpha=0.9)
 
 
 def _facing_a_bet(rules: Rules) -> list[View]:
