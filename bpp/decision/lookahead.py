@@ -44,7 +44,7 @@ class Plan(NamedTuple):
     def policy(self, state: Betting) -> np.ndarray:
         """[unit, fold | call | raise]"""
         children = self.children(state)
-        return self.chances[children, 0].T * (np.array(children) >= 0)
+        return np.where(np.array(children) >= 0, self.chances[children, 0].T, 0)
 
     def winnings(self, state: Betting, holding: int) -> list[float]:
         """What a fold, a call and a raise are worth in big blinds, with folding at 0."""
