@@ -76,10 +76,12 @@ def _why_unplayable(state: Any) -> str | None:
 
 
 def _chips(amounts: Iterable[Any]) -> tuple[int, ...]:
-    return tuple([amount if type(amount) is int else _whole(amount) for amount in amounts])
+    return tuple(map(_whole, amounts))
 
 
 def _whole(amount: Any) -> int:
+    if type(amount) is int:
+        return amount
     if amount == inf:
         return UNLIMITED
     if amount != int(amount):
@@ -134,7 +136,8 @@ class _Hand:
         self.state, self.rules = state, rules_of(state)
         self.unlearned: dict[int, Sequence[str] | None] = {}  # the seats that we played, and the ids given there
         self.learned: set[int] = set()
-        self._read, self._betting = 0, Betting.start(self.rules)
+        self._recurs = not self.rules.stacks  # stacks change with each hand, so its states are not worth remembering
+        self._read, self._betting = 0, Betting.start(self.rules, self._recurs)
         self._dealt: list[tuple[Any, ...]] = [()] * self.rules.seats
         self._shown: list[Cards] = [()] * self.rules.seats
 
@@ -150,12 +153,12 @@ class _Hand:
         for operation in self.state.operations[self._read :]:
             kind = type(operation)
             if kind is pokerkit.CheckingOrCalling:
-                self._betting = self._betting.after(CALL)
+                self._betting = self._betting.after(CALL, self._recurs)
             elif kind is pokerkit.CompletionBettingOrRaisingTo:
-                limit = self.rules.structure == "limit"
-                self._betting = self._betting.after(RAISE if limit else Action("raise", _whole(operation.amount)))
+                action = RAISE if self.rules.structure == "limit" else Action("raise", _whole(operation.amount))
+                self._betting = self._betting.after(action, self._recurs)
             elif kind is pokerkit.Folding:
-                self._betting = self._betting.after(FOLD)
+                self._betting = self._betting.after(FOLD, self._recurs)
             elif kind is pokerkit.HoleDealing:
                 self._dealt[operation.player_index] += operation.cards
             elif kind is pokerkit.HoleCardsShowingOrMucking and len(cards := _cards(operation.hole_cards)) == 2:

@@ -95,7 +95,8 @@ def continued(earlier: Betting, betting: str) -> Betting:
     if betting.startswith(state.notation):
         try:
             for move in _MOVE.findall(betting, len(state.notation)):
-                state = state.after(_PLAIN.get(move) or Action("raise", int(move[1:]) - earlier_streets(state)))
+                action = _PLAIN.get(move) or Action("raise", int(move[1:]) - earlier_streets(state))
+                state = state.after(action, remember=state.rules.structure == "limit")  # few sized lines recur
         except IllegalActionError:
             pass  # the full replay explains it
     return state if state.notation == betting else parse_betting(state.rules, betting)
