@@ -17,6 +17,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SOURCES = ("wheel", "sdist", "git")
 DATA_FOLDERS = ("networks", "curves")
 
 
@@ -35,7 +36,7 @@ def require(condition: object, complaint: str) -> None:
 def build(kind: str, folder: Path, download: bool) -> str:
     """What to give pip."""
     if kind == "git":
-        return f"git+{ROOT.as_uri()}"
+        return "git+" + ROOT.as_uri().replace("file://", "file://localhost", 1)  # some pips insist on a host
     run(sys.executable, "-m", "build", f"--{kind}", "--outdir", folder, *([] if download else ["--no-isolation"]), ROOT)
     return next(folder.iterdir()).as_uri()
 
@@ -108,6 +109,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--all", action="store_true", help="check the sdist and the git URL too")
     parser.add_argument("--download", action="store_true", help="install the dependencies afresh")
+    parser.add_argument("--only", choices=SOURCES, default="wheel", help="check this one alone")
     arguments = parser.parse_args()
-    for source in ("wheel", "sdist", "git") if arguments.all else ("wheel",):
+    for source in SOURCES if arguments.all else [arguments.only]:
         check(source, arguments.download)

@@ -344,7 +344,9 @@ class _Accountant(PyPokerEnginePlayer):
         if len(self.agent.hands) > learned:
             self.payoffs.append(stack - self.stack)
             pots = [round_state["pot"]["main"], *round_state["pot"]["side"]]
-            assert self.agent.hands[-1].pot == sum(pot["amount"] for pot in pots)
+            # It lets the last player with chips bet at one who is all in on a blind, and then returns that bet.
+            returned = pots[-1]["amount"] if len(pots[-1].get("eligibles", "")) == 1 else 0
+            assert 0 <= sum(pot["amount"] for pot in pots) - self.agent.hands[-1].pot <= returned
         elif self.agent.forget_open_turns():
             folded_all_in = [seat for seat in round_state["seats"] if (seat["state"], seat["stack"]) == ("folded", 0)]
             assert folded_all_in, round_state
