@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from bpp.base.jit import kernel_with
@@ -21,7 +20,8 @@ LANES = 16
 
 # For kernels that allocate nothing: without reference counts, passing arrays around is free.
 bare_kernel = kernel_with(_nrt=False)
-inlined_kernel = kernel_with(_nrt=False, forceinline=True)
+# For those that only other kernels call. Python must not: leaving out its entry point halves the time to compile.
+inner_kernel = kernel_with(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 _INDEX = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
@@ -56,6 +56,7 @@ def aligned_zeros(*shape: int) -> np.ndarray:
 
 
 def _operation(typing: Callable[..., Any]) -> Any:
+    """`intrinsic`, hiding from type checkers the first parameter, which callers do not pass."""
     return intrinsic(typing)
 
 
@@ -109,19 +110,6 @@ def add_to(_typing: Any, array: Any, at: Any, value: Any) -> Any:
         builder.store(builder.fadd(builder.load(address, align=4), arguments[2]), address, align=4)
 
     return (types.void(array, types.intp, _lanes), generate) if _is_floats(array) else None
-
-
-@_operation
-def prefetch(_typing: Any, array: Any, at: Any) -> Any:
-    """Start fetching these lanes from memory."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, _INDEX(0), _INDEX(2), _INDEX(1)])  # to read; into level 2; data
-
-    return (types.void(array, types.intp), generate) if _is_floats(array) else None
 
 
 @_operation

@@ -14,6 +14,7 @@ from bpp.solver.lanes import (
     aligned_zeros,
     bare_kernel,
     if_positive,
+    inner_kernel,
     larger,
     load,
     splat,
@@ -78,7 +79,7 @@ def _children_first(shape: np.ndarray, step: int) -> list[int]:
     return [below for child in reversed(children) for below in _children_first(shape, child)] + [step]
 
 
-@bare_kernel
+@inner_kernel
 def _find_paths(shape: np.ndarray, decisions: int, numbers: np.ndarray, chances: np.ndarray, room: Room) -> None:
     paths, (steps, modes, classes, _) = room.paths, room.paths.shape
     size = modes * classes * LANES
@@ -99,7 +100,7 @@ def _find_paths(shape: np.ndarray, decisions: int, numbers: np.ndarray, chances:
         room.taken[step] = total(found) > 0
 
 
-@bare_kernel
+@inner_kernel
 def _put_in_order(by_holding: np.ndarray, order: np.ndarray, by_place: np.ndarray) -> None:
     for mode in range(len(by_holding)):
         source, target = by_holding[mode], by_place[mode]
@@ -107,7 +108,7 @@ def _put_in_order(by_holding: np.ndarray, order: np.ndarray, by_place: np.ndarra
             store(target, place * LANES, load(source, order[place] * LANES))
 
 
-@bare_kernel
+@inner_kernel
 def _find_reach(start: np.ndarray, paths: np.ndarray, classes: np.ndarray, reach: np.ndarray) -> None:
     """The reach at one step, summed over the modes."""
     for place in range(len(classes)):
@@ -118,7 +119,7 @@ def _find_reach(start: np.ndarray, paths: np.ndarray, classes: np.ndarray, reach
             add_to(reach, place * LANES, load(more, place * LANES) * load(path, classes[place]))
 
 
-@bare_kernel
+@inner_kernel
 def _value_fold(
     reach: np.ndarray, first: np.ndarray, second: np.ndarray, by_card: np.ndarray, chips: Any, values: np.ndarray
 ) -> None:
@@ -135,7 +136,7 @@ def _value_fold(
         store(values, place * LANES, met * chips)
 
 
-@bare_kernel
+@inner_kernel
 def _value_showdown(
     reach: np.ndarray,
     first: np.ndarray,
@@ -165,7 +166,7 @@ def _value_showdown(
         store(values, place * LANES, (load(values, place * LANES) - met) * chips)
 
 
-@bare_kernel
+@inner_kernel
 def _choose(room: Room, first: int, three: bool, places: int, share: float, gains: np.ndarray) -> None:
     """Take the best of two or three children, and credit it with what that gains over the agent's own choice."""
     middle, last = first + three, first + three + 1

@@ -3,7 +3,7 @@
 import time
 import zipfile
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,7 @@ _STEPS = (1, 1, 3, 5)
 
 @dataclass(frozen=True)
 class Settings:
-    """All that decides the result, apart from the number of boards. The defaults made the shipped strategy."""
+    """All that decides the result, apart from the number of boards."""
 
     seed: int = 1
     textures: tuple[int, ...] = (192, 128, 64)  # clusters of boards on the flop, turn and river
@@ -73,6 +73,7 @@ def shipped_buckets(settings: Settings) -> Abstraction | None:
 class Training:
     def __init__(self, settings: Settings, cards: Abstraction) -> None:
         self.settings, self.cards, self.cpu_seconds = settings, cards, 0.0
+        self._earlier: list[str] = []  # the commands that trained it with another caution
         dealer = HoldemDealer(cards)
         self.solver = Solver(holdem_tree(), dealer, seed=settings.seed, tilt=settings.tilt, caution=settings.caution)
 
@@ -84,13 +85,26 @@ class Training:
             training = cls(Settings(**settings), abstraction_in(arrays, path))
             training.solver.regrets[:], training.solver.sums[:] = arrays["regrets"], arrays["sums"]
             training.solver.batches, training.cpu_seconds = int(header["batches"]), float(header["cpu_seconds"])
+            training._earlier = list(header["earlier"])
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise FileError(f"{path} is damaged ({error}): delete it to start afresh") from error
         return training
 
+    def set_caution(self, caution: float) -> None:
+        """The one setting that may change on the way: plain CFR is the quicker way to begin."""
+        if caution != self.settings.caution:
+            self._earlier.append(self._command())
+            self.settings = replace(self.settings, caution=caution)
+            self.solver.game = self.solver.game._replace(caution=caution)
+
     def save(self, path: Path) -> None:
         arrays = self.cards._asdict() | {"regrets": self.solver.regrets, "sums": self.solver.sums}
-        header = {"settings": asdict(self.settings), "batches": self.solver.batches, "cpu_seconds": self.cpu_seconds}
+        header: dict[str, Any] = {
+            "settings": asdict(self.settings),
+            "batches": self.solver.batches,
+            "cpu_seconds": self.cpu_seconds,
+        }
+        header["earlier"] = self._earlier
         save_arrays(path, arrays, header, kind=_KIND, version=_FORMAT, compression=zipfile.ZIP_STORED)
 
     def run(self, boards: int, jobs: int, checkpoint: Path, go_on: Callable[[], bool] = lambda: True) -> None:
@@ -110,7 +124,10 @@ class Training:
         for round_, step in enumerate(_STEPS):
             by_line = (self.solver.average(round_, line) for line in range(tree.lines(round_)))
             chances.append(np.concatenate([rounded(found, _LEAST_CHANCE, step) for found in by_line]))
-        options = self.settings.as_options() | {"--boards": str(self.solver.boards)}
-        command = " ".join(["bpp train equilibrium", *map(" ".join, options.items())])
+        command = " && ".join([*self._earlier, self._command()])
         origin: dict[str, Any] = {"command": command, "seed": self.settings.seed, "boards": self.solver.boards}
         return Strategy(self.cards, tuple(chances), origin)
+
+    def _command(self) -> str:
+        options = self.settings.as_options() | {"--boards": str(self.solver.boards)}
+        return " ".join(["bpp train equilibrium", *map(" ".join, options.items())])

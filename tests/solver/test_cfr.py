@@ -51,6 +51,13 @@ def test_caution_leaves_a_sound_but_different_strategy():
     assert LEDUC.best_response(LEDUC.policy_of(cautious))[0] < 0.15
 
 
+def test_self_play_finds_the_value_of_a_strategy():
+    solver = LEDUC.solve(100)
+    tables = [np.concatenate([solver.average(r, line) for line in range(LEDUC.tree.lines(r))]) for r in (0, 1)]
+    exact, found = value_and_exploitability(LEDUC, solver)[0], LEDUC.solve(0).self_play(tables, 600)
+    assert abs(found.mean() - exact) < 3 * found.std() / np.sqrt(len(found)) < 0.04
+
+
 def test_threads_do_not_change_the_result():
     alone, shared = LEDUC.solve(20), LEDUC.solve(0)
     shared.run(20, jobs=3)

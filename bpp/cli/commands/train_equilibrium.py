@@ -112,6 +112,7 @@ def _begin(given: dict[str, Any], checkpoint: Path, threads: int) -> "Training":
 
     if checkpoint.exists():
         training = Training.resume(checkpoint)
+        training.set_caution(given.get("caution", training.settings.caution))
         kept = training.settings.as_options()
         for option, value in replace(training.settings, **given).as_options().items():
             if value != kept[option]:
