@@ -133,6 +133,10 @@ def read_text(path: PathLike, *, max_bytes: int) -> str:
 
 def check_format(path: PathLike, found: object, newest: int) -> None:
     """Refuse a stored file whose format number is missing, or is from a later release."""
+    if found is None:
+        raise FileError(f"{path}: 'format' is missing; this bpp writes format {newest}")
+    if isinstance(found, str) and re.fullmatch("[0-9]{1,9}", found):
+        found = int(found)
     if not isinstance(found, int) or isinstance(found, bool) or found < 1:
         raise FileError(f"{path}: 'format' must be a whole number from 1 to {newest}, not {found!r}")
     if found > newest:

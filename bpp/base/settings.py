@@ -76,7 +76,7 @@ class Setting:
 
 def read_settings(path: PathLike, *required: str, optional: Iterable[str] = (), version: int) -> dict[str, Setting]:
     """The top-level entries of a YAML file, whose `format` must be `version` or older."""
-    text = read_text(path, max_bytes=MAX_BYTES).replace("\xa0", " ").expandtabs(2)
+    text = read_text(path, max_bytes=MAX_BYTES).replace("\xa0", " ").expandtabs()
     try:
         _check_shape(text, path)
         whole = Setting(yaml.safe_load(text), Path(path))

@@ -1,7 +1,7 @@
 """The `curves` folder: the parameters of an agent in a game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -30,7 +30,7 @@ class Schema:
 class Curves:
     overall: Mapping[str, float]
     rounds: Mapping[str, Mapping[str, float]]  # by the round's name, in the order of play
-    origin: str = field(default="")  # the command and seed that tuned them
+    origin: str = ""  # the command and seed that tuned them
 
     def save(self, path: PathLike) -> None:
         stored = {"format": FORMAT, "origin": self.origin, **_rounded(self.overall)}
@@ -65,4 +65,4 @@ def _read_curves(path: Path, schema: Schema, round_names: tuple[str, ...], _stam
         values = by_name[name].fields(*schema.by_round)
         rounds[name] = {key: values[key].number(*bounds) for key, bounds in schema.by_round.items()}
     overall = {key: top[key].number(*bounds) for key, bounds in schema.overall.items()}
-    return Curves(overall, rounds, str(top["origin"].value) if "origin" in top else "")
+    return Curves(overall, rounds, str(top["origin"].value or "") if "origin" in top else "")
