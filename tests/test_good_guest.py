@@ -111,8 +111,9 @@ def test_learning_is_saved_and_restored(name, tmp_path):
     from_memory, from_disk, cold = (
         play(bpp.load_agent(name, seed=2, opponent=start), 3) for start in (agent.profiles, tmp_path / "kept", None)
     )
-    assert from_disk == pytest.approx(from_memory, abs=1e-4)
-    assert from_disk != cold
+    learned = pytest.approx(from_memory, abs=0.005)  # a file rounds its counts, which can tip a sampled showdown
+    assert from_disk == learned
+    assert cold != learned
 
 
 def test_importing_bpp_loads_nothing_heavy():
