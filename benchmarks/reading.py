@@ -24,7 +24,7 @@ from bpp.game.rules import Rules
 from bpp.history.formats import format_of
 from bpp.history.reading import read_hands
 
-PASSES = 7
+ROUNDS, PASSES = 3, 3  # the two take turns; bpp, being done so soon, has several passes a turn
 POKERKIT_HANDS = 300  # of an ACPC log, whose hands are all alike
 
 
@@ -57,14 +57,10 @@ def pokerkit_hands(kind: str, text: str, rules: Rules) -> int:
     return count
 
 
-def rate(count_hands: Callable[[], int], passes: int) -> float:
-    best = 0.0
-    for _ in range(passes):
-        forget()
-        start = time.process_time()
-        hands = count_hands()
-        best = max(best, hands / (time.process_time() - start))
-    return best
+def rate(count_hands: Callable[[], int]) -> float:
+    forget()
+    start = time.process_time()
+    return count_hands() / (time.process_time() - start)
 
 
 def compare(path: Path) -> None:
@@ -73,9 +69,11 @@ def compare(path: Path) -> None:
     hands = list(read_hands(path))
     count, rules = len(hands), hands[0].rules
     del hands
-    ours = rate(lambda: sum(1 for _ in read_hands(path)), PASSES)
-    with warnings.catch_warnings(action="ignore"), redirect_stderr(StringIO()):
-        theirs = rate(lambda: pokerkit_hands(kind, text, rules), 2)
+    ours = theirs = 0.0
+    for _ in range(ROUNDS):
+        ours = max(ours, *[rate(lambda: sum(1 for _ in read_hands(path))) for _ in range(PASSES)])
+        with warnings.catch_warnings(action="ignore"), redirect_stderr(StringIO()):
+            theirs = max(theirs, rate(lambda: pokerkit_hands(kind, text, rules)))
     ratio = f"{ours / theirs:.0f}×" if theirs else "-"
     print(f"{kind:<11}{count:>7,}{ours:>10,.0f}{theirs:>10,.0f}{ratio:>7}  {path.name}", flush=True)
 

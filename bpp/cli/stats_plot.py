@@ -20,7 +20,7 @@ _TITLES = {"vpip": "VPIP", "pfr": "PFR"}
 def draw(path: Path, shown: Players, everyone: Players, styles: Sequence[Style]) -> None:
     shown = dict(list(shown.items())[:_MOST_ROWS])
     colours = {name: f"C{place % 10}" for place, style in enumerate(styles) for name in style.players}
-    keys = [key for key in next(iter(shown.values())).rates if key != "cards_known"]
+    keys = [key for key in next(iter(shown.values())).rates if key not in ("looseness", "cards_known")]
     band, columns = 1.0 + 0.2 * len(shown), (len(keys) + 2) // 2
     with figure(path, 12, 4.5 + 2 * band) as drawing:
         top, bottom = drawing.subfigures(2, height_ratios=[4.5, 2 * band])

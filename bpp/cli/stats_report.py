@@ -43,7 +43,7 @@ def write_csv(path: Path, by_player: Mapping[str, Mapping[str, Any]]) -> None:
 def render(players: Players, styles: Sequence[Style], not_shown: int) -> RenderableType:
     first = next(iter(players.values()))
     folds = {key: key.removeprefix("fold_to_bet_").replace("_", " ") for key in first.rates if "fold_to_bet" in key}
-    parts = [heading("Results"), _results(players, styles)]
+    parts: list[RenderableType] = [heading("Results"), _results(players, styles)]
     parts += ["", heading("Habits, in % with 95% intervals"), _rates(players, _HABITS)]
     for start in range(0, len(folds), 4):
         parts += ["", heading("Folds to a bet"), _rates(players, dict(list(folds.items())[start : start + 4]))]

@@ -26,7 +26,7 @@ def parse_betting(rules: Rules, text: str, upcards: Sequence[Cards] = (), *, rem
             continue
         try:
             action = _PLAIN.get(token) or _sized_raise(state, token, text)
-            if slashes < state.round and not state.is_over:
+            if slashes < state.round and state.actor is not None:
                 raise IllegalActionError(f"the round has ended, so a slash comes next: {state.notation!r}")
             if action is RAISE and rules.structure != "limit":
                 raise IllegalActionError("outside limit a raise needs its total for the hand, as in r300")

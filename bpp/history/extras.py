@@ -6,13 +6,15 @@ imply, in chips), `unit`, `rake`, `id`, `shown` and `info`.
 
 import json
 from dataclasses import fields, replace
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bpp.base.errors import NotationError
 from bpp.game.hand import Hand
 from bpp.game.rules import Rules
+from bpp.game.showdown import Chips
 from bpp.history.amounts import CENT, ONE
 
 FORMAT = 1
@@ -24,7 +26,7 @@ _RULE_TYPES = {field.name: str(field.type) for field in fields(Rules)}
 class Extras(NamedTuple):
     rules: tuple[tuple[str, Any], ...] = ()
     unit: Decimal = ONE
-    rake: int = 0
+    rake: Chips = 0
     id: str | None = None
     shown: tuple[bool, ...] | None = None
     info: tuple[tuple[str, str], ...] = ()
@@ -39,7 +41,7 @@ def format_extras(hand: Hand, implied: Rules, **more: Any) -> str:
         "format": FORMAT,
         "rules": differences(hand.rules, implied) or None,
         "unit": None if hand.unit == 1 else f"{hand.unit:f}",
-        "rake": int(-sum(hand.payoffs)) or None,
+        "rake": (int(rake) or None) if (rake := -sum(hand.payoffs)).denominator == 1 else str(rake),
         **more,
     }
     return json.dumps({key: value for key, value in extras.items() if value is not None}, separators=(",", ":"))
@@ -62,14 +64,14 @@ def parse_extras(text: str) -> Extras:
         return Extras(
             rules=tuple([(name, _rule(name, value)) for name, value in found.get("rules", {}).items()]),
             unit=next((usual for usual in (ONE, CENT) if usual == unit), unit),
-            rake=int(found.get("rake", 0)),
+            rake=Fraction(*map(int, rake.split("/"))) if isinstance(rake := found.get("rake", 0), str) else int(rake),
             id=None if hand_id is None else str(hand_id),
             shown=None if shown is None else tuple(map(bool, shown)),
             info=tuple([(key, str(value)) for key, value in found.get("info", {}).items()]),
         )
     except NotationError:
         raise
-    except (ValueError, TypeError, KeyError, AttributeError, InvalidOperation, OverflowError, RecursionError):
+    except (ValueError, TypeError, KeyError, AttributeError, ArithmeticError, RecursionError):
         raise NotationError(f"cannot read bpp's own notes on the hand, {text[:60]!r}") from None
 
 

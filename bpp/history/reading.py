@@ -85,7 +85,11 @@ class Hands(Iterator[Hand]):
                 gatherer = None
             self.file, reader = text.name, format_of(text.head)
             if reader is None:
-                yield from _within_reason(unread.explain(text)) if text.head.strip() else ()
+                yield from (
+                    _within_reason(unread.explain(text))
+                    if text.head.strip() or any(map(str.strip, text.lines()))
+                    else ()
+                )
             elif hasattr(reader, "Gatherer"):
                 gatherer = gatherer or reader.Gatherer()
                 gatherer.add(text)

@@ -174,7 +174,10 @@ class _CarefulReplay:
             return replace(rules, caps=(None,) * rules.rounds)
         if state.raise_range is None and rules.reopening == "full-raise":
             return replace(rules, reopening="any-raise")
-        if self._leeway is Leeway.SIZES and not rules.any_raise_size:
+        # Some tables allow a small raise if it puts everyone else all in.
+        reach = max([state.bets[seat] + state.behind[seat] for seat in state.live if seat != state.actor], default=0)
+        covers = state.highest < reach <= (action.to or 0) < (state.raise_range or (0,))[0]
+        if (self._leeway is Leeway.SIZES or covers) and not rules.any_raise_size:
             return replace(rules, any_raise_size=True)
         return None
 

@@ -24,9 +24,7 @@ def checked(hand: Hand, rake: Chips | None = 0) -> Hand:
     if taken != rake and (rake is not None or not 0 <= taken <= _most_rake(hand)):
         added_up = f"the results add up to {format_amount(-taken, hand.unit)}"
         raise NotationError(added_up + (f", and the rake is {format_amount(rake, hand.unit)}" if rake else ", not 0"))
-    holes, judged = hand.holes, True
-    if state.is_showdown:
-        holes, judged = _contenders(hand)
+    holes, judged = _contenders(hand) if state.is_showdown else (hand.holes, True)
     due = settle(state, holes, hand.board, hand.upcards)
     if due != nets:
         _check_shares(hand, due, judged)

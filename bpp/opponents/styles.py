@@ -16,7 +16,7 @@ _PRIOR_CHANCES = 10  # each rate is drawn towards everyone's by this many chance
 _LEAST_SPREAD = 0.03  # keeps a rate on which all agree from being blown up into a difference
 _SILHOUETTE_SAMPLE = 2000
 _FEATURES = {
-    "vpip": ("vpip",),
+    "looseness": ("looseness",),
     "pfr": ("pfr",),
     "aggression": ("aggression",),
     "fold_to_bet": HOLDEM_FOLDS[1:] + STUD_FOLDS[1:],
@@ -51,7 +51,7 @@ def cluster_styles(
     everyone = events.sum(axis=0) / np.maximum(chances.sum(axis=0), 1)
     points = (events + _PRIOR_CHANCES * everyone) / (chances + _PRIOR_CHANCES)
     # Short tables are played looser, and that is no style.
-    usual = np.array([_usual_vpip(players[name]) for name in names])
+    usual = np.array([_usual_looseness(players[name]) for name in names])
     points[:, :2] -= np.outer(usual, [1, everyone[1] / max(everyone[0], 1e-9)])
     labels = _labels(points / np.maximum(points.std(axis=0), _LEAST_SPREAD), clusters, seed)
     rates = np.ma.masked_array(events / np.maximum(chances, 1), chances == 0)
@@ -75,7 +75,7 @@ def _counts(player: PlayerStatistics, names: tuple[str, ...]) -> tuple[int, int]
     return sum(rate.events for rate in rates), sum(rate.chances for rate in rates)
 
 
-def _usual_vpip(player: PlayerStatistics) -> float:
+def _usual_looseness(player: PlayerStatistics) -> float:
     return sum(hands * _POTS_A_ROUND / seats for seats, hands in player.tables.items()) / player.hands
 
 
@@ -95,8 +95,8 @@ def _labels(points: np.ndarray, clusters: int | None, seed: int) -> np.ndarray:
     return max(tries, key=lambda labels: silhouette_score(points, labels, sample_size=sample, random_state=state))
 
 
-def _name(centre: dict[str, float], usual_vpip: float) -> str:
-    words = [_grade(centre.get("vpip", usual_vpip) - usual_vpip, _LOOSENESS)]
+def _name(centre: dict[str, float], usual: float) -> str:
+    words = [_grade(centre.get("looseness", usual) - usual, _LOOSENESS)]
     return ", ".join([*words, _grade(centre["aggression"], _AGGRESSION)] if "aggression" in centre else words)
 
 
@@ -106,16 +106,16 @@ def _grade(value: float, scale: tuple[tuple[float, str], ...]) -> str:
 
 def _description(centre: dict[str, float]) -> str:
     sentences = []
-    if "vpip" in centre:
-        vpip, pfr = centre["vpip"], centre["pfr"]
+    if "looseness" in centre:
+        played, pfr = centre["looseness"], centre["pfr"]
         entry = (
             ""
-            if not vpip
+            if not played
             else ", mostly by raising"
-            if pfr > 0.6 * vpip
-            else ", mostly by calling" * (pfr < 0.4 * vpip)
+            if pfr > 0.6 * played
+            else ", mostly by calling" * (pfr < 0.4 * played)
         )
-        sentences.append(f"Plays {vpip:.0%} of hands{entry}.")
+        sentences.append(f"Pays to play {played:.0%} of the hands that are not free{entry}.")
     if "aggression" in centre:
         sentences.append(
             f"In later rounds, {centre['aggression']:.0%} of its actions other than checks are bets or raises."

@@ -13,12 +13,13 @@ STRONG = 0.9  # a check or call with a hand that beats this share is a trap
 
 HOLDEM_FOLDS = tuple(f"fold_to_bet_{name}" for name in ("preflop", "flop", "turn", "river"))
 STUD_FOLDS = tuple(f"fold_to_bet_{name}_street" for name in ("second", "third", "fourth", "fifth"))
-BETTING_RATES = ("vpip", "pfr", "aggression", *HOLDEM_FOLDS, *STUD_FOLDS, "showdowns_reached")
+BETTING_RATES = ("vpip", "pfr", "aggression", *HOLDEM_FOLDS, *STUD_FOLDS, "looseness", "showdowns_reached")
 CARD_RATES = ("showdowns_won", "bluffing", "trapping", "cards_known")
 
 Counts = tuple[int, ...]  # events and chances in turn, for each of a list of rates
 
 _VPIP, _PFR, _AGGRESSION, _FOLDS, _REACHED = 0, 2, 4, 6, 2 * len(BETTING_RATES) - 2
+_LOOSENESS = _REACHED - 2
 
 
 def chosen_moves(hand: Hand) -> tuple[Move, ...]:
@@ -36,7 +37,8 @@ def betting_counts(state: Betting, moves: tuple[Move, ...]) -> tuple[Counts, ...
         own = counts[seat]
         if before.round == 0:
             own[_VPIP + 1] = own[_PFR + 1] = 1
-            own[_VPIP] |= paid > 0
+            own[_VPIP] = own[_LOOSENESS] = own[_VPIP] | (paid > 0)
+            own[_LOOSENESS + 1] |= paid > 0 or kind == "fold"
             own[_PFR] |= kind == "raise"
         else:
             own[_REACHED + 1] = 1

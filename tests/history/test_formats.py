@@ -4,6 +4,7 @@ import io
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -137,6 +138,17 @@ def test_phh_winnings_with_or_without_the_uncalled_bet(one):
     assert (
         one(steal + "winnings = [0, 0, 5]").payoffs == one(steal + "winnings = [0, 0, 33]").payoffs == (-100, -200, 300)
     )
+
+
+def test_a_small_raise_that_puts_the_others_all_in_is_allowed(one):
+    short = PHH.replace("[100, 100.50, 30]", "[3, 3, 30]").replace("cbr 30", "cbr 3")
+    assert one(short).payoffs == (-1, 4, -3)
+
+
+def test_the_manuals_table(one):
+    manual = (Path(__file__).parents[2] / "docs" / "logs.md").read_text("utf-8")
+    hand = one(manual.partition("```csv\n")[2].partition("```")[0])
+    assert (hand.betting, hand.payoffs) == ("r6c/cr14f", (-6, 6))
 
 
 def test_a_phh_showdown_without_cards_or_result_is_flagged(read):

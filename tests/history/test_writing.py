@@ -58,7 +58,7 @@ def test_cents_rake_thirds_and_mucked_cards_read_back(tmp_path, suffix):
     hands = [replace(hand, unit=Decimal("0.01"), id=f"x-{hand.id}") for hand in hands[:40]]
     for hand in hands:
         winner = hand.payoffs.index(max(hand.payoffs))
-        hand.payoffs = tuple(net - 7 * (seat == winner) for seat, net in enumerate(hand.payoffs))
+        hand.payoffs = tuple(net - Fraction(15, 2) * (seat == winner) for seat, net in enumerate(hand.payoffs))
         hand.shown = tuple(net > -spent for net, spent in zip(hand.payoffs, hand.state.spent, strict=True))
     write_hands(tmp_path / f"hands.{suffix}", [*hands, thirds])
     assert list(read_hands(tmp_path / f"hands.{suffix}")) == [*hands, thirds]

@@ -32,13 +32,13 @@ def test_three_hands_counted_by_eye():
     assert (found["ann"].hands, found["ann"].net, found["bob"].net) == (3, 85, -85)
     assert found["ann"].mbb_per_hand == pytest.approx(8500 / 3)
     assert counts(found["ann"]) == {
-        **{"vpip": (1, 2), "pfr": (0, 2), "aggression": (2, 3)},
+        **{"vpip": (1, 2), "looseness": (1, 1), "pfr": (0, 2), "aggression": (2, 3)},
         **{"fold_to_bet_preflop": (0, 1), "fold_to_bet_flop": (0, 1), "fold_to_bet_turn": (0, 1)},
         **{"showdowns_reached": (1, 2), "showdowns_won": (1, 1), "bluffing": (0, 2), "trapping": (5, 7)},
         "cards_known": (2, 2),
     }
     assert counts(found["bob"]) == {
-        **{"vpip": (2, 3), "pfr": (1, 3), "aggression": (2, 4), "fold_to_bet_turn": (1, 1)},
+        **{"vpip": (2, 3), "looseness": (2, 3), "pfr": (1, 3), "aggression": (2, 4), "fold_to_bet_turn": (1, 1)},
         **{"fold_to_bet_river": (0, 1), "showdowns_reached": (1, 2), "showdowns_won": (0, 1), "bluffing": (2, 2)},
         "cards_known": (2, 2),
     }
@@ -101,6 +101,11 @@ def test_k_means_finds_three_kinds_of_player(table):
     assert styles["caller 1", "caller 2"].name == "very loose, very passive"
     assert "Hard to bluff" in styles["caller 1", "caller 2"].description
     assert styles["maniac 1", "maniac 2"].name.startswith("very loose") and "tight" in styles["rock 1", "rock 2"].name
+
+
+def test_a_caller_who_checks_the_big_blind_is_not_tight():
+    hands = [played("cc/cc/cc/cc"), replace(played("cc/cc/cc/cc"), players=("bob", "ann"))] * 20
+    assert [style.name for style in cluster_styles(player_statistics(hands))] == ["very loose"]
 
 
 def test_any_number_of_clusters_up_to_the_players(table):

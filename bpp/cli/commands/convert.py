@@ -18,7 +18,10 @@ def command(
     ],
     json: Json = False,
 ) -> None:
-    """Write hand histories as one PHH, ACPC or CSV file, and say what that format cannot hold."""
+    """Write hand histories as PHH, ACPC or CSV.
+
+    The name of the file chooses the format. What that format cannot hold is reported.
+    """
     from bpp.history.writing import hand_writer
 
     if out.is_dir():

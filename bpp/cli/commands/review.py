@@ -24,7 +24,10 @@ def command(
     seed: Seed = None,
     json: Json = False,
 ) -> None:
-    """List the decisions of one player that the agent thinks cost most, from what that player could see."""
+    """List the decisions that cost a player most.
+
+    The agent judges them from what that player could see, and gives its alternative and its reasons.
+    """
     from bpp.agents.registry import load_agent
     from bpp.arena.review import Review
     from bpp.cli import review_report

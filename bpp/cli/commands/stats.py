@@ -27,7 +27,10 @@ def command(
     seed: Seed = None,
     json: Json = False,
 ) -> None:
-    """Each player's results, habits and style in hand histories, with 95% intervals."""
+    """Show each player's results, habits and style.
+
+    Every rate comes with a 95% interval, and the players are clustered by style with k-means.
+    """
     from bpp.cli import stats_report
     from bpp.history.names import find_player
     from bpp.opponents.statistics import player_statistics

@@ -33,10 +33,9 @@ _REMEMBERED_OUTCOMES = 20_000
 _HEADER = "# name/game/hands/seed "
 _SIGN = re.compile(r"^[^\S\n]{0,20}(?:STATE:\d+:|# name/game/hands/seed |TO \d+ at \S+ MATCHSTATE:)", re.I | re.M)
 _COMMENT = re.compile(r"\s+(?:#|[(\[][-+\d.e]+[)\]]$)")  # a timestamp, or a variance-reduced result
-_WALK = re.compile(r"^STATE:\d+:f+:[^:]*:-?(\d{1,9})\|", re.M)
+_WALK = re.compile(r"STATE:\d+:f+:[^:]*:-?(\d{1,9})\|")
 _ALL_IN = re.compile(r"r(\d{1,9})[cf]+/+:")
-_SIZED_RAISE = re.compile(r"^STATE:\d+:[a-z/]*r\d", re.I | re.M)
-_PLAIN_RAISE = re.compile(r"^STATE:\d+:[a-z/]*r[a-z]", re.I | re.M)
+_FIRST_RAISE = re.compile(r"state:[\d:]{1,30}[fc/]*r(\d?)")  # with the first digit of its size, if it has one
 
 _HOLES: dict[str, Cards] = {CARD_NAMES[one] + CARD_NAMES[two]: (one, two) for one, two in permutations(range(52), 2)}
 _MASKS: dict[Cards, int] = {cards: CARD_MASKS[cards[0]] | CARD_MASKS[cards[1]] for cards in _HOLES.values()}
@@ -47,7 +46,7 @@ Outcome = tuple[tuple[bool, ...], tuple[Chips, ...]]
 
 
 def recognises(head: str) -> bool:
-    return _SIGN.search(head) is not None
+    return any(mark in head for mark in ("STATE:", "state:", _HEADER)) and _SIGN.search(head) is not None
 
 
 def read(text: Text) -> Iterator[Hand | Skip]:
@@ -73,13 +72,15 @@ class _Match:
         self._game = ""
         self._info: dict[str, str] = {}
         self._extras: Extras | None = None
-        self._limit = len(_SIZED_RAISE.findall(sample)) <= len(_PLAIN_RAISE.findall(sample))
+        self._raises = Counter(_FIRST_RAISE.findall(sample.lower()))
+        self._limit = self._raises[""] >= self._raises.total() / 2
         self._unreadable = ""
         self._rules: dict[int, Rules] = {}
         self._states: dict[tuple[int, str], Betting] = {}
         self._outcomes: dict[tuple[object, ...], Outcome] = {}
         self._seatings: dict[str, tuple[str, ...]] = {}
-        self._tally: Counter[tuple[str, str]] = Counter()
+        self._tally: Counter[tuple[str, str]] = Counter()  # hands by their names and results
+        self._totals: dict[str, float] = {}
         self._transcript = Transcript()
 
     def read(self, lines: Iterator[tuple[int, str]]) -> Generator[Hand | Skip, None, list[tuple[int, str]]]:
@@ -119,10 +120,8 @@ class _Match:
         if len(words) >= 4:
             self._game = PureWindowsPath(words[-3]).name
             self._info = {"match": f"{PureWindowsPath(words[0]).name} {words[-1]}"}
-            if not re.search(r"STATE:\d+:[a-z/]*r", self._sample, re.I):
+            if not self._raises:
                 self._limit = not re.search("no.?limit", self._game, re.I)
-            elif "MATCHSTATE" in self._sample:
-                self._limit = not re.search(r"STATE:\d+:\d+:[a-z/]*r\d", self._sample)
 
     def _take_extras(self, line: str) -> None:
         structure, _, notes = line.removeprefix("# bpp ").partition(" ")
@@ -157,7 +156,7 @@ class _Match:
         state = self._states.get((len(players), betting)) or self._state(len(players), betting)
         extras = self._extras or _NO_EXTRAS
         # One line of betting has few outcomes, and each needs to be checked only once.
-        situation = (betting, nets, _standing(state, holes, board))
+        situation = (betting, nets, _standing(state, holes, board) if self._recurs(betting) else None)
         outcome = self._outcomes.get(situation)
         shown, payoffs = outcome or (_shown(state, holes, extras), _payoffs(nets, len(players)))
         hand_id = number if extras.id is None else extras.id
@@ -189,6 +188,8 @@ class _Match:
     def _state(self, seats: int, betting: str) -> Betting:
         if len(self._states) > _REMEMBERED_OUTCOMES:
             self._states, self._outcomes = {}, {}
+        if len(self._tally) > _REMEMBERED_OUTCOMES:
+            self._add_up()
         if len(betting) > MAX_ACTIONS and sum(map(str.isalpha, betting)) > MAX_ACTIONS:
             raise NotationError(f"the hand is longer than the limit of {MAX_ACTIONS:,} actions")
         if seats not in self._rules:
@@ -196,8 +197,13 @@ class _Match:
         state = parse_betting(self._rules[seats], betting, remember=self._limit)
         if not state.is_over:
             raise NotationError(f"the hand is cut short: the betting {betting[:80]!r} is not over")
-        self._states[seats, betting] = state
+        if self._recurs(betting):
+            self._states[seats, betting] = state
         return state
+
+    def _recurs(self, betting: str) -> bool:
+        """Whether a line of betting is worth remembering. One with several sizes in it seldom comes again."""
+        return self._limit or betting.count("r") < 2
 
     def _rules_for(self, seats: int) -> Rules:
         if self._extras:
@@ -207,17 +213,23 @@ class _Match:
             return _with_seats(read_gamedef(beside), seats)
         return _inferred(dealer_rules(seats, self._limit), self._sample)
 
-    def _check_score(self, number: int, line: str) -> None:
-        totals: dict[str, float] = {}
+    def _add_up(self) -> dict[str, float]:
         for (names, nets), count in self._tally.items():
             for name, net in zip(names.split("|"), _payoffs(nets, names.count("|") + 1), strict=True):
-                totals[name] = totals.get(name, 0) + count * float(net)
-        _, stated, names, *_ = [*line.split(":"), ""]
+                self._totals[name] = self._totals.get(name, 0) + count * float(net)
+        self._tally.clear()
+        return self._totals
+
+    def _check_score(self, number: int, line: str) -> None:
+        amounts, _, names = _COMMENT.split(line[:2000])[0].removeprefix(line[:6]).partition(":")
         try:
-            pairs = list(zip(names.split("|"), map(parse_amount, stated.split("|")), strict=False))
+            stated = {
+                name: parse_amount(net, ".") for name, net in zip(names.split("|"), amounts.split("|"), strict=False)
+            }
         except BppError:
-            return
-        if len(pairs) == len(totals) and any(abs(totals.get(name, 0) - float(net)) > 0.01 for name, net in pairs):
+            stated = {}
+        repeated = len(stated) < names.count("|") + 1
+        if not repeated and any(abs(net - float(stated.get(name, 0))) > 0.01 for name, net in self._add_up().items()):
             self._text.warnings.append(f"{self._text.name}:{number}: the hands do not add up to this SCORE")
 
     def _transcribed(self, told: Told, names: list[str]) -> Hand:

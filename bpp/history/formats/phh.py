@@ -46,7 +46,7 @@ _ROUND_OF_BOARD = {0: 0, 3: 1, 4: 2, 5: 3}
 
 
 def recognises(head: str) -> bool:
-    return _SIGN.search(head) is not None
+    return "=" in head and _SIGN.search(head) is not None
 
 
 def read(text: Text) -> Iterator[Hand | Skip]:
@@ -58,14 +58,16 @@ def _tables(text: Text) -> Iterator[tuple[int, str, list[str]]]:
     """Each hand's first line number, table name and lines. Hands of joined `.phh` files have no name."""
     start, name, lines, has_variant = 0, "", list[str](), False
     for number, line in enumerate(map(str.strip, text.lines()), 1):
-        if line[:1] in "#[v" or not start:  # only these need a look
-            table = _TABLE.fullmatch(line) if line[:1] == "[" else None
+        if not line:
+            continue
+        if line[0] in "#[v" or not start:  # only these need a look
+            table = _TABLE.fullmatch(line) if line[0] == "[" else None
             is_variant = _VARIANT.match(line) is not None
             if table or (is_variant and has_variant):
                 if _is_hand(name, lines):
                     yield start, name, lines
                 start, name, lines, has_variant = number, table[1].strip() if table else "", [], False
-            if table or line[:1] in "#" or (not start and "=" not in line):  # also a blank, or a title
+            if table or line[0] == "#" or (not start and "=" not in line):  # the last is a title
                 continue
             start, has_variant = start or number, has_variant or is_variant
         if len(lines) <= MAX_HAND_LINES:

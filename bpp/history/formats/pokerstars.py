@@ -32,7 +32,7 @@ _STAKES = _pattern(r"(?:\(|^, )(?:ante [^,]{1,20}, )?([^()/]{1,24})/([^()/]{1,24
 _CAP = _pattern(r" - ([^()/-]{1,24}) cap\b")
 _TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[- ]+(\d\d?):(\d\d)(?::(\d\d))?")
 _TABLE = _pattern(r"table (?:id )?'(.{0,200})'")
-_SEAT = _pattern(r"seat (\d{1,2}): (.{1,100}) \(([^()]{1,30}?)(?: in chips(?:, [^()]{1,40})?\)|(?<=\d)\)$)")
+_SEAT = _pattern(r"seat (\d{1,2}): ++(.{1,100}) \(([^()]{1,30}?)(?: in chips(?:, [^()]{1,40})?\)|(?<=\d)\)$)")
 _STREET = _pattern(r"\*\*\* ?(first|second|third|) ?(hole cards|pre-?flop|flop|turn|river|show ?down|summary) ?\*\*\*")
 _BRACKETS = re.compile(r"\[([^\[\]]{0,40})\]")
 _AMOUNT = r"(.{1,30}?)(?: and is all.in| and has reached the .{1,30} cap| \(disconnect\))*"
@@ -136,8 +136,9 @@ def _start_of_hand(number: int, line: str) -> _Block | None:
 
 @lru_cache(maxsize=64)
 def _site(title: str) -> str:
-    title = title[: -len("hand ")]
-    name = found[1] or found[2] if (found := _SITE.match(title)) else title.strip()
+    title = title[: -len("hand ")].strip()
+    name = found[1] or found[2] if (found := _SITE.match(title)) else title
+    name = title if name.lower() == "poker" else name
     return _SITES.get(name.lower(), name)
 
 
