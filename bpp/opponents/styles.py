@@ -25,7 +25,13 @@ _FEATURES = {
 # Rules of thumb: a sound player enters about 1.5 pots a round of the table, and 30% to 50% of actions are bets.
 _POTS_A_ROUND = 1.5
 _LOOSENESS = ((-0.15, "very tight"), (-0.04, "tight"), (0.06, "balanced"), (0.2, "loose"), (np.inf, "very loose"))
-_AGGRESSION = ((0.15, "very passive"), (0.3, "passive"), (0.45, "measured"), (0.6, "aggressive"), (np.inf, "wild"))
+_AGGRESSION = (
+    (0.15, "very passive"),
+    (0.3, "passive"),
+    (0.45, "measured"),
+    (0.6, "aggressive"),
+    (np.inf, "very aggressive"),
+)
 
 
 class Style(NamedTuple):
