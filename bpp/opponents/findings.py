@@ -17,8 +17,8 @@ def findings(layout: Layout, counts: np.ndarray) -> list[str]:
     folds, calls, raises = slice(0, 1), slice(1, 2), slice(2, None)
     weak, strong = layout.group_strength < _WEAK_BELOW, layout.group_strength >= _STRONG_FROM
     habits = [
-        ("bluffs: bets about {} of weak hands", rounds[1:], families == FREE, weak, raises),
-        ("traps: checks about {} of strong hands", rounds[1:], families == FREE, strong, calls),
+        ("bets about {} of weak hands", rounds[1:], families == FREE, weak, raises),
+        ("checks about {} of strong hands", rounds[1:], families == FREE, strong, calls),
     ]
     for street, name in enumerate(layout.rounds):
         name = name.replace("preflop", "pre-flop")

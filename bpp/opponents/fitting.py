@@ -57,6 +57,8 @@ class Fit:
     def add(self, hand: Hand, key: int) -> None:
         game = family_of(hand.rules)
         models = [(kind, game) for kind in models_for(hand.rules)]
+        if "sizes" in hand.info:  # the reader had to guess the bets, so they must not teach what a size means
+            models = [model for model in models if model[0].kind != "strength"]
         self.names_met.update(hand.players)
         outcomes = [self._add_seat(hand, seat, key, models) for seat in range(len(hand.players))]
         if reason := max(outcomes, key=_OUTCOMES.index):

@@ -25,7 +25,7 @@ _DECIMALS = 4
 _LEAST_PRIOR = 1e-4  # a population, however large, rules nothing out for one player
 
 # How many actions the prior of each pool is worth. Pools run from coarse to fine: the kind of situation; that by
-# strength group; round and context; and those by strength group. Of seven sets tried on IRC hands, these predicted best.
+# strength group; round and context; and those by strength group. They predicted IRC hands best, of seven sets tried.
 _POOL_WEIGHTS = np.array([12.0, 30.0, 20.0, 20.0])
 
 
