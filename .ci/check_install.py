@@ -102,7 +102,7 @@ def check(kind: str, download: bool) -> None:
         before = snapshot(package)
         use(programs, package, Path(scratch, "work"))
         require(snapshot(package) == before, "running bpp changed its own install")
-    print(f"{kind}: installed read-only; play, fit and the PokerKit adapter work")  # noqa: T201
+    print(f"{kind}: installed read-only; play, fit and the PokerKit adapter work")
 
 
 if __name__ == "__main__":
