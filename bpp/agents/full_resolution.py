@@ -18,9 +18,10 @@ from bpp.cards.notation import Cards
 from bpp.decision.anchored import SCHEMA, Curve
 from bpp.decision.decision import Decision
 from bpp.decision.forecast import Forecast
-from bpp.decision.lookahead import Plan, plan_round
+from bpp.decision.lookahead import EVERY_HOLDING, Plan, plan_round
 from bpp.decision.parameters import Curves, load_curves
-from bpp.decision.rounds import CHILD, root_of, round_from, standard_round
+from bpp.decision.river_table import river_ranges, river_table
+from bpp.decision.rounds import root_of, round_from
 from bpp.game.actions import CALL, FOLD, KIND_INDEX, RAISE, Action
 from bpp.game.agent import Policy
 from bpp.game.betting import Betting
@@ -117,22 +118,10 @@ class FullResolution(Learner):
         if not self._curve(model).trust:
             return self._equilibrium.policy_table(states, board)
         if states[0].round == _RIVER and states is holdem_tree().states[_RIVER]:
-            return self._river_table(board, model)
+            ranges = self._remembered((model.table, board[:4]), river_ranges, board[:4], model.table)
+            return river_table(board, ranges, model.table, self._curve(model))
         found = list(map(self._chances, views))
         return found[0][0].astype(np.intp), np.array([[chances for _, chances in found]], np.float32)
-
-    def _river_table(self, board: Cards, model: StyleModel) -> tuple[np.ndarray, np.ndarray]:
-        """All the lines at once, from ranges that hold for every river card."""
-        round_, curve, decisions = standard_round(_RIVER), self._curve(model), holdem_tree().decisions(_RIVER)
-        table = np.zeros((round_.rows.shape[1], len(decisions), standing_on(board).level_count, 3), np.float32)
-        for seat in range(2):
-            ranges = self._remembered((model.table, board[:4], seat), _river_ranges, seat, board[:4], model.table)
-            plan = plan_round(round_, seat, board, ranges, model.table, curve, Forecast(model.table, curve))
-            for number, (actor, *children) in enumerate(round_.shape[decisions, : CHILD + 3].tolist()):
-                for kind, child in enumerate(children):
-                    if actor == seat and child >= 0:
-                        table[:, number, :, kind] = plan.chances[child]
-        return plan.unit_of.astype(np.intp), table.reshape(1, -1, *table.shape[2:])
 
     def _opponent(self, view: View) -> StyleModel:
         return self._model(self.model_class, view, 1 - view.seat)
@@ -146,7 +135,7 @@ class FullResolution(Learner):
         view.require_turn()
         model = self._opponent(view)
         if not self._curve(model).trust:
-            return _EVERY_HOLDING, sound_chances(place_of(view.state), standing_on(view.board))
+            return EVERY_HOLDING, sound_chances(place_of(view.state), standing_on(view.board))
         plan = self._plan(view, model)
         return plan.unit_of, plan.policy(view.state)
 
@@ -174,15 +163,7 @@ class FullResolution(Learner):
         return entry[0]
 
 
-_EVERY_HOLDING = np.arange(1326)
-
-
 def _is_stale(kept: _Kept, model: StyleModel, curve: Curve) -> bool:
     due = kept.style_hands + min(_FORECAST_GROWTH * kept.style_hands, _FORECAST_HANDS)
     moved = abs(curve.trust - kept.forecast.curve.trust) > _FORECAST_TRUST
     return model.style_hands > due or model.changes != kept.changes or moved
-
-
-def _river_ranges(seat: int, board: Cards, table: np.ndarray) -> np.ndarray:
-    starts = holdem_tree().states[_RIVER][:: len(holdem_tree().decisions(_RIVER))]
-    return np.column_stack([range_of(state, 1 - seat, board, table) for state in starts]).astype(np.float32)

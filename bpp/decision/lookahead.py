@@ -5,10 +5,12 @@ there, and a `Forecast` adds what later betting is worth. Holdings that are boun
 before the flop those of a starting hand, and on the river those of equal rank.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from bpp.base.jit import lean_kernel
 from bpp.belief.standing import CLASSES, standing_on
 from bpp.cards.holdings import HOLDINGS, PREFLOP_CLASS
 from bpp.cards.notation import Cards
@@ -21,7 +23,7 @@ from bpp.game.betting import Betting
 from bpp.solver.strategy import load_strategy
 
 _RIVER = 3
-_EVERY_HOLDING = np.arange(len(HOLDINGS))
+EVERY_HOLDING = np.arange(len(HOLDINGS))
 _ONE_HOT = np.eye(CLASSES, dtype=np.float32)
 _HAS_CARD = np.eye(52, dtype=np.float32)[HOLDINGS].sum(axis=1)
 _LACKS_CARD = np.ascontiguousarray(0.5 - _HAS_CARD.T)  # a holding has two cards, so two halves count it once
@@ -64,7 +66,7 @@ def plan_round(
         reach = opposing_reach(round_, seat, units, table, start)
         mass, leads = _times(reach, together), _times(reach[closings], edges)
     else:
-        unit_of, reach = _EVERY_HOLDING, opposing_reach(round_, seat, units, table, ranges.T)
+        unit_of, reach = EVERY_HOLDING, opposing_reach(round_, seat, units, table, ranges.T)
         mass = _times(_times(reach, _HAS_CARD), _LACKS_CARD) + reach
         leads = showdown_edges(runouts_of(board), reach[closings, 0])[:, None]
     values = mass * (-round_.settled if seat else round_.settled)
@@ -93,17 +95,27 @@ def _preflop_units(ranges: np.ndarray) -> _Merged:
 
 
 def _river_units(board: Cards, by_holding: Units, ranges: np.ndarray) -> _Merged:
+    levels, (examples, together, edges) = standing_on(board).levels, _ranks_on(board)
+    start = np.zeros((len(together), ranges.shape[1]), np.float32)
+    _add_by_level(levels, np.ascontiguousarray(ranges, np.float32), start)
+    units = Units(by_holding.strategy, by_holding.buckets[examples], by_holding.classes[examples])
+    return levels, units, start.T, together, edges
+
+
+@lru_cache(maxsize=4)
+def _ranks_on(board: Cards) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A holding of each level, and the meetings and edges [theirs, ours] of the levels."""
     _, _, levels, count = standing_on(board)
-    order = np.argsort(levels, kind="stable")
-    firsts = levels[order].searchsorted(np.arange(count))
-    units = Units(by_holding.strategy, by_holding.buckets[order[firsts]], by_holding.classes[order[firsts]])
-    start, together, rank = (
-        np.add.reduceat(ranges[order], firsts).T,
-        meetings(levels, count),
-        np.arange(count, dtype="f"),
-    )
-    start[:, 0] = 0  # the holdings that clash with the board
-    return levels, units, start, together, together * np.sign(rank - rank[:, None])
+    examples, together, rank = np.zeros(count, np.intp), meetings(levels, count), np.arange(count, dtype=np.float32)
+    examples[levels] = EVERY_HOLDING
+    return examples, together, together * np.sign(rank - rank[:, None])
+
+
+@lean_kernel
+def _add_by_level(levels: np.ndarray, ranges: np.ndarray, sums: np.ndarray) -> None:
+    for holding in range(len(levels)):
+        for line in range(ranges.shape[1] if levels[holding] else 0):
+            sums[levels[holding], line] += ranges[holding, line]
 
 
 def _later_gains(round_: Round, seat: int, units: Units, ranges: np.ndarray, forecast: Forecast) -> np.ndarray:

@@ -38,7 +38,7 @@ _CHANGE_AT, _GIVE_UP_AT = 9.0, -3.0
 _TRIAL_HANDS, _PROMISING = 40, 2.0  # it also starts again after this many hands, unless it leads by this much
 _ODDS_AGAINST_CHANGE = 6.0  # as a logarithm: one change in 400 hands
 _POPULATION_HANDS = 40  # a population that is met late is worth this many of the player's own hands
-_CLEAR_EVIDENCE = 3.0  # odds of 20 to 1
+_SOME_EVIDENCE, _CLEAR_EVIDENCE = 1.0, 3.0  # odds of about 3 and 20 to 1
 _STARTING_FACTS = np.array([*STARTING_WEIGHTS, 0, 0])
 _LARGEST_TERM = 1e3
 
@@ -137,9 +137,10 @@ class StyleModel:
             return []
         ago = f"{self.style_hands:,} hand{'s' * (self.style_hands != 1)}"
         found = [f"changed style about {ago} ago; earlier play no longer counts"] if self.changes else []
-        if self.evidence < _CLEAR_EVIDENCE:
+        if self.evidence < _SOME_EVIDENCE:
             return [*found, f"has shown no clear departure from sound play in {ago}"]
-        vague = f"strays from sound play, in no one pattern that {ago} make clear"
+        vague = f"{'seems to stray' if self.evidence < _CLEAR_EVIDENCE else 'strays'} from sound play"
+        vague += f", with no one habit standing out after {ago}"
         return found + (describe_tallies(self._style.tallies) or [vague])
 
     def to_json(self) -> dict[str, Any]:

@@ -59,16 +59,16 @@ class Tuning(NamedTuple):
     """Found by `benchmarks/tune_style_model.py`: the least log-loss on the tuning opponents and early IRC hands."""
 
     # Prior means: how closely an expert follows the sound action, and how sharply it follows strength.
-    following: tuple[float, ...] = (2.8, 0.9)  # bent, loosely bent
+    following: tuple[float, ...] = (2.0, 0.64)  # bent, loosely bent
     slopes: tuple[float, ...] = (2.5, 5.5)  # loosely bent, by strength
     # Prior variances are products of one number for the level of the pool, and one for the feature.
-    bent_levels: tuple[float, ...] = (1.5, 0.2, 0.03, 0.08, 0.08)
-    loose_levels: tuple[float, ...] = (0.4, 0.1, 0.05, 0.08, 0.2)
-    strength_levels: tuple[float, ...] = (0.15, 0.5, 0.1, 0.06, 0.3)
+    bent_levels: tuple[float, ...] = (3.0, 0.05, 0.03, 0.08, 0.08)
+    loose_levels: tuple[float, ...] = (0.4, 0.1, 0.05, 0.16, 0.2)
+    strength_levels: tuple[float, ...] = (0.3, 0.5, 0.1, 0.06, 0.3)
     blind_levels: tuple[float, ...] = (30.0, 10.0, 0.2, 0.5, 0.3)
-    bent_features: tuple[float, ...] = (0.2, 0.1, 0.1, 0.1, 0.01)  # slope, drawing, top, broad, narrow
-    loose_features: tuple[float, ...] = (1.5, 0.3, 0.3, 0.6, 0.2)
-    strength_features: tuple[float, ...] = (2.0, 0.6, 0.3, 0.8, 1.0)
+    bent_features: tuple[float, ...] = (0.05, 0.1, 0.1, 0.05, 0.01)  # slope, drawing, top, broad, narrow
+    loose_features: tuple[float, ...] = (0.75, 0.3, 0.3, 0.6, 0.2)
+    strength_features: tuple[float, ...] = (2.0, 0.6, 0.3, 0.8, 2.0)
     among_peers: float = 0.6  # how much of that variance is left once a population's table is known
     curvature: float = 0.8  # the share of a step's curvature that is taken as if nothing were hidden
     fading: float = 3e-5  # how far a term's variance returns to its prior each time that it is used

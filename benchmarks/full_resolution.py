@@ -1,0 +1,155 @@
+"""The figures of docs/full-resolution.md. Every match is duplicate, with 1,000 hands for each seating.
+
+    python benchmarks/full_resolution.py targets|pool|parts [--matches M] [--jobs J] [--seed S] [NAME...]
+
+`targets` plays the yardsticks. `pool` plays the leaky opponents with bpp, equilibrium and classic on the same
+deals. `parts` takes one part of the player away at a time. Names choose among the opponents, or the parts.
+"""
+
+import argparse
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from leaky_pool import HELD_OUT, OPPONENTS, TUNING, YARDSTICKS
+
+from bpp.agents.full_resolution import FullResolution
+from bpp.arena.match import play_match
+from bpp.belief.standing import CLASSES
+from bpp.decision.anchored import SCHEMA, Curve
+from bpp.decision.forecast import Forecast
+from bpp.decision.parameters import load_curves
+from bpp.game.games import LIMIT_HOLDEM
+from bpp.opponents.style_em import AGE, EVIDENCE
+from bpp.opponents.style_model import StyleModel
+
+HANDS = 2000
+PARTS_AGAINST = ("rules", "Solid", "Caller", "Turncoat")
+
+Figure = tuple[float, float]  # mbb/hand, and the half-width of its 95% interval
+
+
+class Figures(NamedTuple):
+    whole: Figure
+    early: Figure
+    late: Figure
+
+
+class _NoGains(Forecast):
+    def gains(self, seat: int, closed: int) -> np.ndarray:
+        return np.zeros((567, CLASSES if closed else 169, CLASSES), np.float32)
+
+
+class NoForecast(FullResolution):
+    """Looks to the end of the round, and takes the rest of the hand to be checked down."""
+
+    def _forecast(self, player: str, model: StyleModel, curve: Curve) -> Forecast:
+        return _NoGains(model.table, curve)
+
+
+class NoGate(FullResolution):
+    """Trusts its model from the first hand."""
+
+    def _curve(self, model: StyleModel) -> Curve:
+        return Curve.warranted(self._curves, self.greed, math.inf, 0)
+
+
+class _OnlyBent(StyleModel):
+    def take_in(self, note: bytes) -> float:
+        for style in self._styles().values():
+            style.facts[1:EVIDENCE] = np.eye(EVIDENCE)[1, 1:]
+        foreseen = super().take_in(note)
+        self._style.facts[1:EVIDENCE] = np.eye(EVIDENCE)[1, 1:]
+        return foreseen
+
+
+class OnlyBent(FullResolution):
+    """Takes everyone for a bent equilibrium."""
+
+    model_class = _OnlyBent
+
+
+class _Unchanging(StyleModel):
+    def take_in(self, note: bytes) -> float:
+        self._lead, self._newcomer.facts[AGE] = -math.inf, 0
+        return super().take_in(note)
+
+
+class NoChangeTest(FullResolution):
+    """Old evidence fades, but a change of style is not looked for."""
+
+    model_class = _Unchanging
+
+
+def closed_curve(seed: int) -> FullResolution:
+    """Never plays what the equilibrium never plays."""
+    curves = load_curves(SCHEMA, LIMIT_HOLDEM)
+    rounds = {name: {**each, "openness": 0} for name, each in curves.rounds.items()}
+    return FullResolution(seed, curves=replace(curves, rounds=rounds))
+
+
+PARTS = {
+    "whole": FullResolution,
+    "no-learning": "equilibrium",
+    "no-forecast": NoForecast,
+    "only-bent": OnlyBent,
+    "no-change-test": NoChangeTest,
+    "no-openness": closed_curve,
+    "no-gate": NoGate,
+}
+
+
+def mean_of(figures: Iterable[Figure]) -> Figure:
+    rates, margins = np.array(list(figures)).T
+    return rates.mean(), np.sqrt(margins @ margins) / len(rates)
+
+
+def row(name: str, *cells: Figure | str) -> None:
+    words = [cell if isinstance(cell, str) else "{:,.0f} ± {:,.0f}".format(*cell) for cell in cells]
+    print("|", " | ".join([name, *words]), "|", flush=True)
+
+
+def played(agent, opponent: str, seeds: range, jobs: int) -> Figures:
+    """One match for each seed. The intervals of the matches are joined as independent."""
+    found = []
+    for seed in seeds:
+        ours = play_match([agent, OPPONENTS[opponent]], hands=HANDS, seed=seed, jobs=jobs).players[0]
+        found.append([(e.mbb_per_hand, e.ci95) for e in (ours.estimate, ours.stretch(0, 50), ours.stretch(600, 1000))])
+    return Figures(*map(mean_of, zip(*found, strict=True)))
+
+
+def targets(play, names: list[str]) -> None:
+    row("against", "all hands", "first 50", "hands 600 to 1,000")
+    for name in names or YARDSTICKS:
+        row(name, *play("bpp", name))
+
+
+def pool(play, names: list[str]) -> None:
+    row("against", "bpp", "equilibrium", "classic", "bpp, first 50")
+    found = []
+    for name in names or TUNING | HELD_OUT:
+        ours, sound, classic = (play(agent, name) for agent in ("bpp", "equilibrium", "classic"))
+        found.append((ours.whole, sound.whole, classic.whole, ours.early))
+        row(name, *found[-1])
+    row("mean", *map(mean_of, zip(*found, strict=True)))
+
+
+def parts(play, names: list[str]) -> None:
+    row("", *PARTS_AGAINST)
+    for name in names or PARTS:
+        results = {opponent: play(PARTS[name], opponent) for opponent in PARTS_AGAINST}
+        row(name, *(ours.late if opponent == "Turncoat" else ours.whole for opponent, ours in results.items()))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("table", choices=("targets", "pool", "parts"))
+    parser.add_argument("names", nargs="*")
+    for option, default in (("matches", 3), ("jobs", 1), ("seed", 2026)):
+        parser.add_argument(f"--{option}", type=int, default=default)
+    given = parser.parse_intermixed_args()
+    play = partial(played, seeds=range(given.seed, given.seed + given.matches), jobs=given.jobs)
+    {"targets": targets, "pool": pool, "parts": parts}[given.table](play, given.names)
