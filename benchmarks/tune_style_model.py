@@ -8,9 +8,10 @@ hands of the regulars in the logs. The held-out opponents and the regulars' late
 
 import sys
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
-from leaky_pool import OPPONENTS, TUNING
+from leaky_pool import CALL, FOLD, OPPONENTS, RAISE, TUNING, Bent
 from style_log_loss import GAME, by_player, notes_of, population_of
 
 from bpp.arena.match import play_match
@@ -26,6 +27,25 @@ LOGS_WEIGHT = 4  # in opponents of the pool
 MOST = {"curvature": 1.0}
 
 
+class OneLeak(Bent):
+    """Sound but for one turn of an action in some rounds."""
+
+    def __init__(self, rounds: tuple[int, ...], turn: tuple[int, int, float], seed: int) -> None:
+        super().__init__(seed)
+        self._rounds, self._turn = rounds, turn
+
+    def turns(self, view) -> list[tuple[int, int, float]]:
+        return [self._turn] * (view.round in self._rounds)
+
+
+ONE_LEAK = {
+    "turn folder": partial(OneLeak, (2,), (CALL, FOLD, 0.6)),
+    "river bluffer": partial(OneLeak, (3,), (CALL, RAISE, 0.3)),
+    "tight": partial(OneLeak, (0,), (CALL, FOLD, 0.4)),
+    "curious": partial(OneLeak, (2, 3), (FOLD, CALL, 0.6)),
+}
+
+
 def played_against(name: str) -> list[bytes]:
     """The notes of one seating and then those of the other."""
     seatings, model = defaultdict(list), StyleModel(GAME)
@@ -35,7 +55,7 @@ def played_against(name: str) -> list[bytes]:
         if note := model.note(Sighting.at_table(hand.view(ours), 1 - ours)):
             seatings[hand.info["match"]].append(note)
 
-    play_match(["bpp", OPPONENTS[name]], hands=HANDS, seed=SEED, estimator="duplicate", on_hand=keep)
+    play_match(["bpp", (OPPONENTS | ONE_LEAK)[name]], hands=HANDS, seed=SEED, estimator="duplicate", on_hand=keep)
     return [note for notes in seatings.values() for note in notes]
 
 
@@ -87,7 +107,7 @@ def main(paths: list[str]) -> None:
     early, later = by_player(list(read_hands(paths)) if paths else [])
     others = notes_of(StyleModel, early)
     regulars = {player: others.pop(player) for player in later}
-    pool = {name: played_against(name) for name in (*TUNING, "call", "raise", "Folder", "Caller", "Raiser")}
+    pool = {name: played_against(name) for name in (*TUNING, *ONE_LEAK, "call", "raise", "Folder", "Caller", "Raiser")}
     search(Tuning(), pool, regulars, others)
 
 

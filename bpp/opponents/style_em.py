@@ -36,7 +36,7 @@ AGE = _EXPERTS + 1  # in hands
 FACTS = _EXPERTS + 2
 SEEN, EXPECTED = range(2)  # tallies: the actions played, and those of sound play with the same cards
 
-LEAST_EVIDENCE, MOST_EVIDENCE = -7.0, 60.0  # so that neither verdict is beyond recall
+LEAST_EVIDENCE, MOST_EVIDENCE = -5.0, 60.0  # so that neither verdict is beyond recall
 TALLY_FADING = 1 - 1 / 2000
 _SWITCHING = 1e-3  # the chance for each hand that the weights of the experts start afresh
 

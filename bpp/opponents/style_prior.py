@@ -1,8 +1,8 @@
 """The shape of a `StyleModel`, and what it assumes of a stranger.
 
-Five *experts* each give a table from sound action to observed action. `sound` never departs. `bent` starts near
-the identity and `loosely bent` far from it; each has a *row* for each sound action. `by strength` and `blind` have
-one row each, since they owe nothing to the equilibrium, and `blind` ignores the cards too.
+Six *experts* each give a table from sound action to observed action. `sound` never departs. `leaky` departs in a
+few places, `bent` in the same way everywhere, and `loosely bent` in many ways; each has a *row* for each sound action.
+`by strength` and `blind` have one row each, since they owe nothing to the equilibrium; `blind` ignores the cards too.
 
 A row is two logistic *choices*: whether to fold, and if not, whether to raise. Their logits are sums of *terms*:
 over *pools* of situations, from coarse to fine, and over *features* of the class of strength, from broad to narrow.
@@ -16,11 +16,11 @@ import numpy as np
 from bpp.belief.situations import AXES, BLIND, FACED, POTS, RAISE, ROUNDS, SITUATIONS
 from bpp.belief.standing import IS_DRAW, STRENGTH
 
-EXPERTS = ("sound", "bent", "loosely bent", "by strength", "blind")
+EXPERTS = ("sound", "leaky", "bent", "loosely bent", "by strength", "blind")
 SOUND = 0
-STARTING_WEIGHTS = (0, 0.3, 0.25, 0.25, 0.2)  # given that the player departs from sound play
-ROW_OF = np.array([(8, 9, 10), (0, 1, 2), (3, 4, 5), (6, 6, 6), (7, 7, 7)])  # [expert, sound action]
-ROWS = 8  # that are learned
+STARTING_WEIGHTS = (0, 0.25, 0.2, 0.2, 0.2, 0.15)  # given that the player departs from sound play
+ROW_OF = np.array([(11, 12, 13), (0, 1, 2), (3, 4, 5), (6, 7, 8), (9, 9, 9), (10, 10, 10)])  # [expert, sound action]
+ROWS = 11  # that are learned
 FOLDING, RAISING = range(2)  # the choices
 FEATURES = 16
 MEAN, VARIANCE = range(2)
@@ -56,16 +56,18 @@ BASIS = _basis()
 
 
 class Tuning(NamedTuple):
-    """Found by `benchmarks/tune_style_model.py`: the least log-loss on the tuning opponents and early IRC hands."""
+    """Rounded from searches for the least log-loss while learning: see `benchmarks/tune_style_model.py`."""
 
     # Prior means: how closely an expert follows the sound action, and how sharply it follows strength.
-    following: tuple[float, ...] = (2.0, 0.64)  # bent, loosely bent
+    following: tuple[float, ...] = (4.3, 2.0, 0.64)  # leaky, bent, loosely bent
     slopes: tuple[float, ...] = (2.5, 5.5)  # loosely bent, by strength
     # Prior variances are products of one number for the level of the pool, and one for the feature.
+    leaky_levels: tuple[float, ...] = (1.5, 0.1, 0.05, 5.0, 0.15)
     bent_levels: tuple[float, ...] = (3.0, 0.05, 0.03, 0.08, 0.08)
     loose_levels: tuple[float, ...] = (0.4, 0.1, 0.05, 0.16, 0.2)
     strength_levels: tuple[float, ...] = (0.3, 0.5, 0.1, 0.06, 0.3)
     blind_levels: tuple[float, ...] = (30.0, 10.0, 0.2, 0.5, 0.3)
+    leaky_features: tuple[float, ...] = (0.05, 0.1, 0.1, 0.02, 0.01)
     bent_features: tuple[float, ...] = (0.05, 0.1, 0.1, 0.05, 0.01)  # slope, drawing, top, broad, narrow
     loose_features: tuple[float, ...] = (0.75, 0.3, 0.3, 0.6, 0.2)
     strength_features: tuple[float, ...] = (2.0, 0.6, 0.3, 0.8, 2.0)
@@ -77,8 +79,9 @@ class Tuning(NamedTuple):
         """[mean | variance, row, pool, choice, feature]"""
         terms = np.zeros((2, ROWS, len(LEVEL_OF_POOL), 2, FEATURES), np.float32)
         experts = (
-            (self.following[0], 0, self.bent_levels, self.bent_features),
-            (self.following[1], self.slopes[0], self.loose_levels, self.loose_features),
+            (self.following[0], 0, self.leaky_levels, self.leaky_features),
+            (self.following[1], 0, self.bent_levels, self.bent_features),
+            (self.following[2], self.slopes[0], self.loose_levels, self.loose_features),
             (0, self.slopes[1], self.strength_levels, self.strength_features),
             (0, 0, self.blind_levels, (0,) * 5),
         )

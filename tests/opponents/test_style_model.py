@@ -56,7 +56,7 @@ def test_a_note_gives_the_likelihood_of_a_sum_over_all_holdings(expert):
 
 
 def test_the_table_is_two_logistic_choices_summed_over_pools():
-    model = only("bent", model_of(Timid, 300))
+    model = only("leaky", model_of(Timid, 300))
     situation = place_of(next(finished_views(AlwaysRaise(), AlwaysRaise(), 1)).state.moves[6].before).situation
     logits = model._style.terms[MEAN][:3, POOLS[situation]].sum(axis=1) @ BASIS[1]
     folds, raises = (SLIP + (1 - 2 * SLIP) / (1 + np.exp(-logits))).transpose(1, 2, 0)
@@ -144,8 +144,8 @@ def packed(raw):
         {"terms": packed(b"short")},
         {"terms": packed(np.full(StyleModel(GAME)._prior.shape, np.inf, "<f4").tobytes())},
         {"tallies": 7},
-        {"facts": [0, 1, 0, 0, 0, 1e9, 3]},
-        {"facts": [0, 0, 0, 0, 0, 1, 3]},
+        {"facts": [0, 1, 0, 0, 0, 0, 1e9, 3]},
+        {"facts": [0, 0, 0, 0, 0, 0, 1, 3]},
         {"facts": [1, 2]},
     ],
 )
