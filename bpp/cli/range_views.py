@@ -26,7 +26,7 @@ def render_steps(decision: Decision, view: View) -> list[RenderableType]:
         range_grid(steps["range"], steps["range_before_actions"]),
     ]
     if steps["range_moves"]:
-        parts += [heading("How each of its actions moved the range"), _moves(steps["range_moves"])]
+        parts += [heading("How each action moved the range"), _moves(steps["range_moves"])]
     return [*parts, heading("Beside sound play"), _beside_sound_play(decision, view), bullets(_reasons(decision, view))]
 
 

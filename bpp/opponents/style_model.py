@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 # A change of style is found by Page's test. A newcomer learns from the latest hands alone, and its `lead` is the log
 # of how much better it foresaw them. It takes over on a long lead, and starts again when it falls behind.
 _CHANGE_AT, _GIVE_UP_AT = 9.0, -3.0
-_TRIAL_HANDS, _PROMISING = 40, 2.0  # it also starts again after this many hands, unless it leads by this much
+# Unless it leads by `_PROMISING`, it also starts again after this many hands, or this share of the style's own.
+_TRIAL_HANDS, _TRIAL_SHARE, _PROMISING = 30, 0.2, 2.0
 _ODDS_AGAINST_CHANGE = 6.0  # as a logarithm: one change in 400 hands
 _POPULATION_HANDS = 40  # a population that is met late is worth this many of the player's own hands
 _SOME_EVIDENCE, _CLEAR_EVIDENCE = 1.0, 3.0  # odds of about 3 and 20 to 1
@@ -107,7 +108,7 @@ class StyleModel:
         newcomer, foreseen = self._newcomer, self._weigh(note, self._style, True)
         self._lead += self._weigh(note, newcomer, True) - foreseen
         self.hands, self._table = self.hands + 1, None
-        stale = newcomer.facts[AGE] >= _TRIAL_HANDS and self._lead < _PROMISING
+        stale = newcomer.facts[AGE] >= min(_TRIAL_HANDS, _TRIAL_SHARE * self.style_hands) and self._lead < _PROMISING
         if self._lead > _CHANGE_AT:
             self._style, self.changes = newcomer, self.changes + 1
         if stale or not _GIVE_UP_AT <= self._lead <= _CHANGE_AT:

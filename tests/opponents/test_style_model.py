@@ -115,6 +115,12 @@ def test_a_change_of_style_is_noticed(first, then):
     assert model.findings()[0].startswith("changed style")
 
 
+def test_a_change_is_noticed_early_in_a_sitting_too():
+    model = model_of(AlwaysRaise, 17)
+    model.learn(notes_on(RuleBased, 400)[:20])
+    assert model.changes == 1
+
+
 def test_a_saved_model_goes_on_exactly_as_if_it_had_learned_in_one_sitting(tmp_path):
     notes, whole = notes_on(RuleBased, 400), StyleModel(GAME)
     profile_of(RuleBased, 200).save(tmp_path / "half.json")
