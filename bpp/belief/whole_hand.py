@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 _FOLD, _CALL, _RAISE = range(3)
-_ARCS = {
+_ARCS: dict[str, dict[str, tuple[str, ...]]] = {
     "hand": {"BPP_Cards": (), "OPP_Cards": ("BPP_Cards",)},
     "round": {"Board": ("BPP_Cards", "OPP_Cards"), "Strength": ("OPP_Cards", "Board")},
     "action": {
@@ -114,7 +114,7 @@ def read_arcs() -> dict[str, dict[str, tuple[str, ...]]]:
         for node, entry in top[part].fields(*nodes).items():
             if {parent.one_of(names, kind="parent") for parent in entry.items()} != {*nodes[node]}:
                 entry.refuse(f"the inference is written for the parents [{', '.join(nodes[node])}]: put them back")
-    return _ARCS  # type: ignore[return-value]
+    return _ARCS
 
 
 def unrolled(view: View, table: np.ndarray) -> tuple["DiscreteBayesianNetwork", dict[str, str]]:

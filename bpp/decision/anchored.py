@@ -74,7 +74,7 @@ def choose(round_: Round, seat: int, units: Units, curve: Curve, values: np.ndar
     _anchor(round_.shape, round_.rows, seat, units.strategy, units.buckets, chances)
     flat = values.reshape(steps, -1), mass.reshape(steps, -1), chances.reshape(steps, -1)
     _back_up(
-        round_.shape, seat, *flat, np.float32(curve.steepness[round_.index]), np.float32(curve.openness[round_.index])
+        round_.shape, seat, *flat, np.float32(curve.steepness[round_.number]), np.float32(curve.openness[round_.number])
     )
     return chances
 
@@ -177,13 +177,13 @@ def _back_up(
                     value[unit] += worth[unit]
             continue
         for child in range(first, last + 1):
-            worth = values[child]
+            worth, chance = values[child], chances[child]
             for unit in range(count):
-                best[unit] = max(best[unit], worth[unit])
+                best[unit] = max(best[unit], worth[unit] if chance[unit] + openness > _ZERO else -_HUGE)
         for child in range(first, last + 1):
             worth, chance = values[child], chances[child]
             for unit in range(count):
-                gap = (worth[unit] - best[unit]) / max(met[unit], _TINY)
+                gap = min(worth[unit] - best[unit], _ZERO) / max(met[unit], _TINY)
                 chance[unit] = (chance[unit] + openness) * _exp(steepness * gap)
                 total[unit] += chance[unit]
         for child in range(first, last + 1):

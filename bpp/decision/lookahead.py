@@ -59,7 +59,7 @@ def plan_round(
     round_: Round, seat: int, board: Cards, ranges: np.ndarray, table: np.ndarray, curve: Curve, forecast: Forecast
 ) -> Plan:
     """`ranges` [holding, line] are the opponent's at the first step. Only the river takes more than one line."""
-    standing, index, closings = standing_on(board), round_.index, round_.closings
+    standing, index, closings = standing_on(board), round_.number, round_.closings
     units = Units(load_strategy().chances[index], standing.buckets[index], standing.classes[index])
     if index in (0, _RIVER):
         unit_of, units, start, together, edges = _river_units(board, units, ranges) if index else _preflop_units(ranges)
@@ -122,8 +122,8 @@ def _later_gains(round_: Round, seat: int, units: Units, ranges: np.ndarray, for
     """[closing, unit], against the `ranges` that reach each closing."""
     by_class = ranges @ _ONE_HOT.take(units.classes, axis=0)
     by_class /= np.maximum(by_class.sum(axis=1, keepdims=True), 1e-30)
-    gains = np.zeros((len(ranges), CLASSES if round_.index else len(units.classes)), np.float32)
+    gains = np.zeros((len(ranges), CLASSES if round_.number else len(units.classes)), np.float32)
     for closing, (line, opener, scale) in enumerate(round_.onward):
         if scale:
-            gains[closing] = scale * (forecast.gains(int(seat != opener), round_.index)[line] @ by_class[closing])
-    return gains.take(units.classes, axis=1) if round_.index else gains
+            gains[closing] = scale * (forecast.gains(int(seat != opener), round_.number)[line] @ by_class[closing])
+    return gains.take(units.classes, axis=1) if round_.number else gains

@@ -28,7 +28,7 @@ class Onward(NamedTuple):
 class Round(NamedTuple):
     """*Steps* are the states of the round, parents first. Amounts are in big blinds."""
 
-    index: int
+    number: int  # from 0, which is pre-flop
     shape: np.ndarray  # [step, column]
     rows: np.ndarray  # [step, line]: in the equilibrium's strategy
     situations: np.ndarray  # [step, line]
@@ -70,7 +70,7 @@ def round_from(root: Betting) -> Round:
     settled = np.select(list(folded.T), [-at_risk[:, 0], at_risk[:, 1]], (at_risk[:, 1] - at_risk[:, 0]) / 2)
     rows, situations = np.array(places).T[..., None].copy()
     return Round(
-        index=root.round,
+        number=root.round,
         shape=np.array(shape),
         rows=rows,
         situations=situations,

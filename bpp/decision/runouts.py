@@ -35,7 +35,8 @@ class Runouts(NamedTuple):
         """From the cards [runout, card] that finish the board."""
         unseen, to_come = 52 - len(board), 5 - len(board)
         met = len(coming) * comb(unseen - 4, to_come) / comb(unseen, to_come)
-        return cls(*_by_rank(mask_of(board) + CARD_MASK[coming].sum(axis=1)), RENAMED_HOLDING[list(renamings)], met)
+        order, ends = _by_rank(mask_of(board) + CARD_MASK[coming].sum(axis=1))
+        return cls(order, ends, RENAMED_HOLDING[list(renamings)], met)
 
 
 @lru_cache(maxsize=4)
@@ -103,7 +104,7 @@ def _sweep(order: np.ndarray, ends: np.ndarray, weights: np.ndarray, edges: np.n
 
 
 @inner_kernel
-def _unpacked(entry: np.uint64) -> tuple[int, int, int]:
+def _unpacked(entry: np.uint64) -> tuple[np.int64, np.int64, np.int64]:
     bits = np.int64(entry)
     return bits & 0xFFFF, bits >> 16 & 0xFFFF, bits >> 32
 

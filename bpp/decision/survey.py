@@ -57,14 +57,13 @@ def _counts_on(boards: list[list[int]]) -> list[np.ndarray]:
     """Showdowns [loser, winner] and meetings of starting hands; pairs by next pair; and buckets by class."""
     standings = [standing_on(tuple(board)) for board in boards]
     levels = np.array([standing.levels for standing in standings])
-    possible = np.nonzero(levels)
-    classes = np.stack([standing.classes for standing in standings], axis=1)[:, *possible]
-    buckets = np.stack([standing.buckets for standing in standings], axis=1)[:, *possible]
-    board, size = possible[0], len(boards)
+    (board, holding), size = np.nonzero(levels), len(boards)
+    classes = np.stack([standing.classes for standing in standings], axis=1)[:, board, holding]
+    buckets = np.stack([standing.buckets for standing in standings], axis=1)[:, board, holding]
     paths = [_count((board, *classes[round_ : round_ + 2]), (size, CLASSES, CLASSES)) for round_ in range(3)]
     own_paths = [_count((board, buckets[0], classes[1]), (size, STARTS, CLASSES)), *paths[1:]]
     joint = [np.tensordot(*both, (0, 0)).swapaxes(1, 2) for both in zip(own_paths, paths, strict=True)]
-    ranked = _count((buckets[0], board, levels[possible]), (STARTS, size, levels.max() + 1))
+    ranked = _count((buckets[0], board, levels[board, holding]), (STARTS, size, levels.max() + 1))
     dealt, widths = ranked.sum(axis=2), load_strategy().cards.counts
     mixes = [_count((classes[round_], buckets[round_]), (CLASSES, widths[round_])) for round_ in range(4)]
     return [ranked.cumsum(axis=2).reshape(STARTS, -1) @ ranked.reshape(STARTS, -1).T, dealt @ dealt.T, *joint, *mixes]

@@ -114,7 +114,7 @@ def take_in(
     steps, size = np.int64(note[0]), np.int64(note[1])
     room, choices = np.empty(3 * CLASSES, np.float32), np.empty((steps, _CHOICES), np.float32)
     counts, parts = np.empty((_EXPERTS, steps * 3 * CLASSES), np.float32), np.empty((steps, 3 * size), np.float32)
-    posteriors = np.empty((_EXPERTS + 1, max(size, _EXPERTS)), np.float64)
+    posteriors = np.empty((_EXPERTS + 1, size + _EXPERTS), np.float64)
     found, departing = posteriors[_EXPERTS], 0.0
     for step in range(steps):
         _choices(terms, np.int64(note[2 + 3 * step]), choices[step], room)
@@ -186,8 +186,8 @@ def _expect(
 
 @inner_kernel
 def _tally(note: np.ndarray, posterior: np.ndarray, tallies: np.ndarray) -> None:
-    for at in range(0, tallies.size, LANES):
-        store(tallies, at, load(tallies, at) * TALLY_FADING)
+    for first in range(0, tallies.size, LANES):
+        store(tallies, first, load(tallies, first) * TALLY_FADING)
     steps, size = np.int64(note[0]), np.int64(note[1])
     for step in range(steps):
         situation, at = np.int64(note[2 + 3 * step]), 2 + 3 * steps + size * (1 + 3 * step)

@@ -5,7 +5,7 @@ import math
 import zlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -55,7 +55,7 @@ class Style:
 class StyleModel:
     """The table from sound action to observed action, by situation and class of strength."""
 
-    kind = "styles"
+    kind: ClassVar[str] = "styles"
     tuning = Tuning()
 
     def __init__(self, game: str) -> None:
