@@ -1,8 +1,8 @@
 """Exploitability from a sample of flops, with an interval that allows for the bias of choosing on that sample.
 
 Pre-flop choices made on the flops that score them flatter the result. Choices made on the other flops are a real
-strategy, a little short of the best, so they understate it. The truth lies between the two, give or take the
-luck of the sample, and the interval covers both.
+strategy, a little short of the best, so they understate it; and so do the agent's own pre-flop choices, which
+come closer if it is sound. The truth lies between, give or take the luck of the sample. The interval covers it all.
 """
 
 from collections.abc import Sequence
@@ -28,7 +28,9 @@ def bracket(first_round: FirstRound, values: np.ndarray) -> tuple[float, float]:
     flattered = np.array([first_round.value(flop, summed / count) for flop in values])
     if count == 1:  # nothing is known of the spread, so the interval is all that could be won
         return float(flattered[0]), float(first_round.tree.stakes[-1].max())
-    understated = np.array([first_round.value(flop, (summed - flop) / (count - 1)) for flop in values])
+    held_out = np.array([first_round.value(flop, (summed - flop) / (count - 1)) for flop in values])
+    copied = np.array([first_round.value(flop) - first_round.gains(flop).sum() for flop in values])
+    understated = max(held_out, copied, key=np.mean)
     reach = student.ppf(0.975, count - 1) / np.sqrt(count)
     low = understated.mean() - reach * understated.std(ddof=1)
     high = flattered.mean() + reach * flattered.std(ddof=1)
