@@ -94,7 +94,7 @@ def classic(jobs):
 
 def stud(jobs):
     """The two published stud players."""
-    play = partial(first_player, jobs=jobs, hands=2000, matches=10, estimator="divat", game="five-card-stud")
+    play = partial(first_player, jobs=jobs, hands=1000, matches=10, estimator="divat", game="five-card-stud")
     row("classic against classic-1999", play(["classic", "classic-1999"]).estimate)
     for agent in ("classic", "classic-1999"):
         row(agent, *[play([agent, rival]).estimate for rival in ("rules", "odds")])

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bpp.adapters.acpc.outside import OutsideBot
 from bpp.agents.user import describe_failure
 from bpp.arena.baseline import rough_strength
 from bpp.arena.entrants import distinct_ids
@@ -164,6 +165,8 @@ class _Seating:
         try:
             return method(view)
         except (Exception, SystemExit) as error:
+            if isinstance(error, AgentError) and isinstance(self._agents[chair], OutsideBot):  # it names itself
+                raise AgentError(f"hand {self._hand_number}, seed {self._plan.seed}: {error}") from error
             cause = str(error) if isinstance(error, BppError) else describe_failure(error)
             raise self._failure(chair, f"failed in {name} at {view!r}: {cause}") from error
 

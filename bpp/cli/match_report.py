@@ -70,27 +70,31 @@ def _cross_table(result: MatchResult) -> Table:
 
 def _verdicts(result: MatchResult) -> list[str]:
     players, lines = result.players, []
+    few = result.sampling == "matches" and result.plan.matches < _ENOUGH_MATCHES
     if result.plan.rules.seats > 2:
         for player in players:
             if estimate := player.estimate:
                 outcome = "wins" if estimate.mbb_per_hand > 0 else "loses"
-                lines.append(_verdict(f"{player.id} {outcome}", f"{player.id} may win or lose", estimate))
+                lines.append(_verdict(f"{player.id} {outcome}", f"The result of {player.id}", estimate, few))
         return lines
     for pair in combinations(range(len(players)), 2):
         if estimate := result.against(*pair):
             ahead, behind = [players[place].id for place in pair][:: 1 if estimate.mbb_per_hand >= 0 else -1]
-            lines.append(_verdict(f"{ahead} beats {behind}", f"{ahead} or {behind} may be better", estimate))
+            lines.append(
+                _verdict(f"{ahead} beats {behind}", f"The difference between {ahead} and {behind}", estimate, few)
+            )
     return lines
 
 
-def _verdict(certain: str, unsure: str, estimate: Estimate) -> str:
+def _verdict(certain: str, unsure: str, estimate: Estimate, few_matches: bool) -> str:
     if estimate.is_significant:
         return f"{certain}: the difference is significant."
     if (needed := estimate.hands_needed) is None:
         outlook = "It measures zero, so no number of hands would show one."
     else:
-        outlook = f"If it is really this large, about {int(float(f'{needed:.2g}')):,} hands would show it."
-    return f"{unsure}: the difference is not significant. {outlook}"
+        outlook = f"If it is really this large, about {int(float(f'{needed:.2g}')):,} hands would show it"
+        outlook += f", in {_ENOUGH_MATCHES} matches or more." if few_matches else "."
+    return f"{unsure} is not significant. {outlook}"
 
 
 def _method(result: MatchResult) -> list[str]:
