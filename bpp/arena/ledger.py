@@ -66,7 +66,7 @@ class Ledger:
 
     @property
     def blocks_reached(self) -> int:
-        return len(np.trim_zeros(self._hands.any(axis=0), "b"))
+        return int(self._hands.nonzero()[1].max(initial=-1)) + 1
 
     @property
     def sampling(self) -> str:
