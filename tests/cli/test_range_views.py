@@ -28,7 +28,7 @@ def test_the_grid_shows_what_a_re_raise_means_and_what_the_cards_rule_out():
 
 
 def test_it_says_why_it_left_sound_play():
-    text = " ".join(shown(FullResolution(0, profile_of()), View.parse("6s3d", "Kh9h2cJs6d", "rc/cc/cc/c")).split())
+    text = " ".join(shown(FullResolution(0, profile_of()), View.parse("6s3d", "Kh9h2cJs6d", "rc/crc/crrc/c")).split())
     assert "a bet is worth" in text
     assert "more than a check" in text
     assert "Expected answer to a bet: fold 0%, call 100%, raise 0%" in text
