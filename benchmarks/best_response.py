@@ -1,23 +1,18 @@
-"""The best response: its time for one flop, and how often its interval holds the exact figure.
+"""The best response's time for one flop: from an agent's tables, and through `policy` alone.
 
-    python benchmarks/best_response.py speed equilibrium classic call
-    bpp exploit call --checkpoint call.npz && python benchmarks/best_response.py coverage call call.npz
+    python benchmarks/best_response.py equilibrium call
 
-`speed` also times each agent through `policy` alone, on one turn card of the 49.
+The second is timed on one turn card of the 49, and scaled.
 """
 
 import argparse
 import time
 from types import SimpleNamespace
 
-import numpy as np
-
 import bpp
 from bpp.cards.notation import parse_cards
-from bpp.solver.estimate import bracket, without_luck
 from bpp.solver.policies import HoldemDeck, policy_source
 from bpp.solver.response import Responder
-from bpp.solver.symmetry import canonical_boards, cards_of
 from bpp.solver.tree import holdem_tree
 
 RAINBOW = parse_cards("Ks8d3c")  # no suit symmetry helps here, so this is the slowest kind of flop
@@ -44,26 +39,7 @@ def speed(names):
         print(f"{name}: {tables:.1f} s a flop; about {alone:.0f} s through policy alone ({alone / tables:.0f} times)")
 
 
-def coverage(name, checkpoint, trials=200):
-    values, (masks, counts) = np.load(checkpoint)["values"].astype(float), canonical_boards(3)
-    first_round = Responder(holdem_tree(), HoldemDeck(symmetric=True), policy_source(bpp.load_agent(name))).first_round
-    exact, rng = first_round.value(np.average(values, axis=0, weights=counts)), np.random.default_rng(0)
-    to_mbb = 1000 / holdem_tree().rules.big_blind
-    print(f"exact: {exact * to_mbb:.2f}")
-    for size in (5, 40):
-        found = []
-        for sample in rng.choice(len(masks), (trials, size), p=counts / counts.sum()):
-            found.append(bracket(first_round, without_luck([cards_of(masks[i]) for i in sample], values[sample])))
-        middles, margins = np.array(found).T
-        print(
-            f"{size} flops: {np.mean(abs(middles - exact) <= margins):.1%} of {trials} intervals hold it; "
-            f"mean error {(middles.mean() - exact) * to_mbb:+.1f}, mean half-width {margins.mean() * to_mbb:.1f}"
-        )
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["speed", "coverage"])
-    parser.add_argument("arguments", nargs="+")
-    given = parser.parse_args()
-    speed(given.arguments) if given.what == "speed" else coverage(*given.arguments)
+    parser.add_argument("agents", nargs="+")
+    speed(parser.parse_args().agents)

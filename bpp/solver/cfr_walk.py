@@ -121,7 +121,7 @@ def _next_closing(game: Game, work: Work, round_: int, after: int) -> int:
 def _fetch(game: Game, table: np.ndarray, round_: int, line: int, texture: int) -> None:
     block = _block(game, round_, line, texture)
     for at in range(game.widths[round_], game.steps[round_] * game.widths[round_], LANES):
-        prefetch(table, block + at)
+        prefetch(table, block + at)  # type: ignore[call-arg]
 
 
 @inner_kernel
