@@ -27,7 +27,7 @@ from bpp.opponents.style_em import AGE, EVIDENCE
 from bpp.opponents.style_model import StyleModel
 
 HANDS = 2000
-PARTS_AGAINST = ("rules", "Solid", "Caller", "Turncoat")
+PARTS_AGAINST = ("rules", "Caller", "Turncoat")
 
 Figure = tuple[float, float]  # mbb/hand, and the half-width of its 95% interval
 

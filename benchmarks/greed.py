@@ -51,7 +51,7 @@ def draw(points: list[Point], path: Path) -> None:
     _, won, won_margin, risked, risked_margin = np.array(points).T
     with figure(path, 6.4, 3.8) as drawing:
         axes = drawing.subplots()
-        axes.errorbar(risked, won, won_margin, risked_margin, marker="o", ecolor="0.75")
+        axes.errorbar(risked, won, won_margin, risked_margin, marker="o", linestyle=":", ecolor="0.75")
         for greed, y, _, x, _ in points:
             axes.annotate(f"greed {greed:g}", (x, y), xytext=(6, -13), textcoords="offset points")
         axes.set(xlabel="risks: lost to a best response, mbb/hand", ylabel="wins from Solid, mbb/hand")
@@ -62,8 +62,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("plot", type=Path)
     parser.add_argument("greeds", type=float, nargs="*")
-    for option, default in (("flops", 6), ("hands", 4000), ("jobs", 1)):
+    for option, default in (("flops", 4), ("hands", 2000), ("jobs", 1)):
         parser.add_argument(f"--{option}", type=int, default=default)
     given, profile = parser.parse_intermixed_args(), profile_of_solid()
-    greeds = given.greeds or (0, 0.25, 0.45, 0.8)
+    greeds = given.greeds or (0, 0.3, 0.5, 0.8)
     draw([measure(greed, profile, given.flops, given.hands, given.jobs) for greed in greeds], given.plot)
