@@ -14,7 +14,7 @@ from bpp.game.actions import Action
 from bpp.game.view import View
 
 _WORTH_A_ROW = 0.01
-_PAIR_STANDS_ALONE = 0.1
+_PAIR_STANDS_ALONE = 0.05
 
 
 def render_decision(decision: Decision, view: View, opponent: str = "the opponent") -> RenderableType:

@@ -102,7 +102,7 @@ def _reasons(decision: Decision, view: View) -> list[str]:
     reasons += [f"The opponent {finding}." for finding in opponent["findings"][:_MOST_FINDINGS]]
     return [
         *reasons,
-        f"Trust in this reading: {curve['trust']:.0%}, after {opponent['hands']:,} hands. Greed: {curve['greed']:g}.",
+        f"Trust that this is not sound play: {curve['trust']:.0%}, after {opponent['hands']:,} hands. Greed: {curve['greed']:g}.",
     ]
 
 

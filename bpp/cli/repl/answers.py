@@ -53,7 +53,9 @@ class Answers:
     def odds(self, _words: list[str], view: View | None) -> None:
         view = _in_play(view)
         rivals = "a random hand" if len(view.opponents) == 1 else f"{len(view.opponents)} random hands"
-        self._screen.print(f"Equity: {equity_against_any_cards(view):.0%} against {rivals}. Hands that bet are better.")
+        self._screen.print(
+            f"Equity: {equity_against_any_cards(view):.0%} against {rivals}. A player who bets usually has more."
+        )
         if cost := view.to_call:
             pot = sum(min(chips, view.state.spent[view.seat] + cost) for chips in view.state.spent)
             self._screen.print(f"Pot odds: {cost:,} to win {pot:,}, so a call needs {cost / (pot + cost):.0%} equity.")
