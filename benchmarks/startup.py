@@ -41,6 +41,7 @@ def until_shown(agent, words, typed=b"", **environment):
 
 
 def main(agent="bpp"):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the first of each five runs then caches the bytecode
     print(f"import bpp: {min(until_exit([sys.executable, '-c', 'import bpp']) for _ in range(5)):.2f} s")
     print(f"bpp --help: {min(until_exit([*BPP, '--help']) for _ in range(5)):.2f} s")
     print("to the first prompt: {:.2f} s, {:.0f} MB".format(*min(until_shown(agent, b">") for _ in range(5))))

@@ -102,7 +102,8 @@ def _reasons(decision: Decision, view: View) -> list[str]:
     reasons += [f"The opponent {finding}." for finding in opponent["findings"][:_MOST_FINDINGS]]
     return [
         *reasons,
-        f"Trust that this is not sound play: {curve['trust']:.0%}, after {opponent['hands']:,} hands. Greed: {curve['greed']:g}.",
+        f"Trust that the opponent departs from sound play: {curve['trust']:.0%}, after {opponent['hands']:,} hands. "
+        f"Greed: {curve['greed']:g}.",
     ]
 
 
