@@ -6,7 +6,7 @@ seldom reaches are visited seldom, and weighted up to match.
 
 import numpy as np
 
-from bpp.base.jit import prefetch
+from bpp.base.jit import lean_kernel, prefetch
 from bpp.solver.cfr_round import (
     Game,
     Tables,
@@ -25,7 +25,6 @@ from bpp.solver.deals import Deals
 from bpp.solver.lanes import (
     LANES,
     add_to,
-    bare_kernel,
     inner_kernel,
     load,
     store,
@@ -205,7 +204,7 @@ def _walk(
             path[_STEP, round_] = _next_closing(game, work, round_, path[_STEP, round_])
 
 
-@bare_kernel
+@lean_kernel
 def walk_below(
     game: Game, tables: Tables, work: Work, deals: Deals, closing: int, seat: int, path: np.ndarray, dice: np.ndarray
 ) -> None:
@@ -227,7 +226,7 @@ def walk_below(
             _walk(game, tables, work, deals, deal, seat, path, dice)
 
 
-@bare_kernel
+@lean_kernel
 def learn_first_round(game: Game, tables: Tables, work: Work, deals: Deals, seat: int, folds: np.ndarray) -> None:
     """Update the first round, given the `values` of its closings. `folds` is room for as many values again."""
     shape, width, block = game.shapes[0], game.widths[0], _block(game, 0, 0, 0)

@@ -18,8 +18,6 @@ from bpp.base.jit import kernel_with
 
 LANES = 16
 
-# For kernels that allocate nothing: without reference counts, passing arrays around is free.
-bare_kernel = kernel_with(_nrt=False)
 # For those that only other kernels call. Python must not: leaving out its entry point halves the time to compile.
 inner_kernel = kernel_with(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bpp.base.jit import lean_kernel
 from bpp.solver.lanes import (
     LANES,
     add_to,
     aligned_zeros,
-    bare_kernel,
     if_positive,
     inner_kernel,
     larger,
@@ -196,7 +196,7 @@ def _choose(room: Room, first: int, three: bool, places: int, share: float, gain
     add_to(gains, last * LANES, by_high * share)
 
 
-@bare_kernel
+@lean_kernel
 def respond(shape: np.ndarray, decisions: int, lines: Lines, board: Board, later: np.ndarray, room: Room) -> None:
     """Add this board to the `values` and `gains` of `lines`.
 
