@@ -11,6 +11,7 @@ import numpy as np
 import bpp
 from bpp.game.dealer import deals, play_hand
 from bpp.solver.cfr import BATCH, Solver
+from bpp.solver.cfr_round import Method
 from bpp.solver.deals import HoldemDealer
 from bpp.solver.strategy import load_strategy, shipped_path
 from bpp.solver.tree import holdem_tree
@@ -51,7 +52,7 @@ def main():
         boards = [view.board for view in views if len(view.board) == size]
         print(f"buckets of all holdings on the {name}: {seconds_each(strategy.cards.buckets, boards) * 1e6:.0f} us")
 
-    solver = Solver(holdem_tree(), HoldemDealer(strategy.cards), seed=2024)
+    solver = Solver(holdem_tree(), HoldemDealer(strategy.cards), Method(), seed=2024)
     won = -1000 / holdem_tree().rules.big_blind * solver.self_play(strategy.chances, given.boards // BATCH)
     print(f"the button wins {won.mean():.1f} +- {1.96 * won.std(ddof=1) / np.sqrt(len(won)):.1f} mbb/hand")
 

@@ -6,25 +6,22 @@ from functools import partial
 
 import numpy as np
 
-from bpp.solver.cfr_round import Game, Tables, Work
+from bpp.solver.cfr_round import Game, Method, Tables, Work
 from bpp.solver.cfr_walk import learn_first_round, walk_below
 from bpp.solver.deals import Dealer, Deals
 from bpp.solver.lanes import aligned_zeros, padded
 from bpp.solver.tree import ACTOR, KIND, NUMBER, PARENT, Tree
 
 BATCH = 256  # deals between two updates of the first round
-RARE = 0.3  # in a trial of equal time, 1 left the strategy more exploitable
 _WEIGHT_UNIT = 1000  # batches: keeps the weights well inside float32
 
 
 class Solver:
     """Solves a heads-up limit game of two or more rounds. The result does not depend on the number of threads."""
 
-    def __init__(
-        self, tree: Tree, dealer: Dealer, *, seed: int, tilt: float = 0.0, caution: float = 0.0, batch: int = BATCH
-    ) -> None:
+    def __init__(self, tree: Tree, dealer: Dealer, method: Method, *, seed: int, batch: int = BATCH) -> None:
         self.tree, self.dealer, self.seed, self.batches = tree, dealer, seed, 0
-        self.game = _lay_out(tree, dealer, tilt, caution)
+        self.game = _lay_out(tree, dealer, method)
         self.regrets, self.sums = aligned_zeros(self.game.starts[-1]), aligned_zeros(self.game.starts[-1])
         self._deals = Deals.empty(batch, tree.rounds, dealer.most_cells)
         self._work = {int(step): Work.empty(self.game, dealer.most_cells) for step in tree.closings(0)}
@@ -98,12 +95,10 @@ class Solver:
         return found
 
 
-def _lay_out(tree: Tree, dealer: Dealer, tilt: float, caution: float) -> Game:
+def _lay_out(tree: Tree, dealer: Dealer, method: Method) -> Game:
     rounds = range(tree.rounds)
     steps, widths = np.array([len(shape) for shape in tree.shapes]), np.array([padded(w) for w in dealer.widths])
     shapes = np.array([np.pad(shape, ((0, steps.max() - len(shape)), (0, 0))) for shape in tree.shapes])
     sizes = np.array([tree.lines(index) for index in rounds]) * dealer.textures * (steps - 1) * widths
     closings = np.array([len(tree.closings(index)) for index in rounds])
-    return Game(
-        shapes, steps, closings, dealer.textures, widths, np.cumsum([0, *sizes]), float(tilt), RARE, float(caution)
-    )
+    return Game(shapes, steps, closings, dealer.textures, widths, np.cumsum([0, *sizes]), Method(*map(float, method)))

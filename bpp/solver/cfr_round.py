@@ -25,6 +25,15 @@ from bpp.solver.lanes import (
 from bpp.solver.tree import ACTOR, CHILDREN, CLOSED, FIRST, FOLDED, PARENT, STAKE
 
 
+class Method(NamedTuple):
+    """The defaults are plain CFR."""
+
+    tilt: float = 0.0  # the winner's bonus, as a share of the pot
+    caution: float = 0.0  # how often the opponent plays the last round as a best response
+    tremble: float = 0.0  # the least chance of each of the opponent's actions in the first round
+    side_lines: float = 1.0  # the share of the deals that go down a seldom reached closing of the first round
+
+
 class Game(NamedTuple):
     shapes: np.ndarray  # [round, step, column]
     steps: np.ndarray  # by round, like the next four
@@ -32,9 +41,7 @@ class Game(NamedTuple):
     textures: np.ndarray
     widths: np.ndarray  # in whole vectors
     starts: np.ndarray  # where the round's blocks [line, texture] begin in the tables
-    tilt: float  # the winner's bonus, as a share of the pot
-    rare: float  # a line that the opponent reaches less often than this is sampled
-    caution: float  # how often the opponent plays the last round as a best response
+    method: Method
 
 
 class Tables(NamedTuple):
@@ -106,6 +113,20 @@ def spread(game: Game, regrets: np.ndarray, work: Work, round_: int, block: int,
 
 
 @inner_kernel
+def add_trembles(game: Game, work: Work, seat: int) -> None:
+    """Redo the first round's `theirs`, for an opponent who now and then takes any action with any holding."""
+    shape, width, chances, theirs = game.shapes[0], game.widths[0], work.chances[0], work.theirs[0]
+    for step in range(1, game.steps[0]):
+        parent = shape[step, PARENT]
+        kept = splat(1 - game.method.tremble * shape[parent, CHILDREN])
+        for place in range(0, width, LANES):
+            reach = load(theirs, parent * width + place)
+            if shape[parent, ACTOR] != seat:
+                reach = reach * (load(chances, step * width + place) * kept + splat(game.method.tremble))
+            store(theirs, step * width + place, reach)
+
+
+@inner_kernel
 def add_regrets(game: Game, tables: Tables, work: Work, round_: int, block: int, seat: int) -> None:
     """From the `values` of the round's ends."""
     shape, width = game.shapes[round_], game.widths[round_]
@@ -134,7 +155,7 @@ def add_to_average(game: Game, tables: Tables, work: Work, round_: int, block: i
 
 
 @inner_kernel
-def _reach_at(mass: np.ndarray, paths: np.ndarray, step: int, width: int) -> float:
+def reach_at(mass: np.ndarray, paths: np.ndarray, step: int, width: int) -> float:
     reach = splat(0.0)
     for place in range(0, width, LANES):
         reach += load(mass, place) * load(paths, step * width + place)
@@ -144,7 +165,7 @@ def _reach_at(mass: np.ndarray, paths: np.ndarray, step: int, width: int) -> flo
 @inner_kernel
 def reaching(work: Work, round_: int, step: int, width: int) -> float:
     """The opponent's whole reach at a step."""
-    return _reach_at(work.mass[round_], work.theirs[round_], step, width)
+    return reach_at(work.mass[round_], work.theirs[round_], step, width)
 
 
 @inner_kernel
@@ -154,7 +175,7 @@ def value_replies(game: Game, work: Work, round_: int, stake: int, seat: int) ->
     mass, own, values = work.own_mass[round_], work.own[round_], work.values[round_]
     for step in range(game.steps[round_] - 1, -1, -1):
         actor, first, chips = shape[step, ACTOR], shape[step, FIRST] * width, splat(stake + shape[step, STAKE])
-        whole, below = splat(_reach_at(mass, own, step, width) if actor < 0 else np.float32(0)), splat(0.0)
+        whole, below = splat(reach_at(mass, own, step, width) if actor < 0 else np.float32(0)), splat(0.0)
         for place in range(0, width, LANES):
             if actor == FOLDED:
                 value = chips * whole * (1 if shape[shape[step, PARENT], ACTOR] == seat else -1)
@@ -179,7 +200,7 @@ def mix_in_replies(game: Game, work: Work, round_: int, seat: int) -> None:
         store(replies, place, 1.0)
     for step in range(game.steps[round_]):
         first, children, choosing = shape[step, FIRST] * width, shape[step, CHILDREN], shape[step, ACTOR] == 1 - seat
-        informed = choosing and _reach_at(work.own_mass[round_], work.own[round_], step, width) > 0
+        informed = choosing and reach_at(work.own_mass[round_], work.own[round_], step, width) > 0
         for place in range(0, width if children else 0, LANES):
             reply = left = load(replies, step * width + place)
             for child in range(children):
@@ -190,7 +211,7 @@ def mix_in_replies(game: Game, work: Work, round_: int, seat: int) -> None:
                 elif choosing:
                     reply = left * load(work.chances[round_], at)
                 store(replies, at, reply)
-                add_to(theirs, at, (reply - load(theirs, at)) * game.caution)
+                add_to(theirs, at, (reply - load(theirs, at)) * game.method.caution)
 
 
 @inner_kernel
@@ -199,7 +220,7 @@ def settle_folds(game: Game, work: Work, round_: int, stake: int, seat: int) -> 
     clear(work.base[round_], width)
     for step in range(game.steps[round_]):
         if shape[step, ACTOR] == FOLDED:
-            gain = -1.0 if shape[shape[step, PARENT], ACTOR] == seat else 1 + 2 * game.tilt
+            gain = -1.0 if shape[shape[step, PARENT], ACTOR] == seat else 1 + 2 * game.method.tilt
             worth = splat(gain * (stake + shape[step, STAKE]) * reaching(work, round_, step, width))
             for place in range(0, width, LANES):
                 store(work.values[round_], step * width + place, worth * load(work.share[round_], place))
@@ -213,7 +234,7 @@ def settle_showdowns(game: Game, work: Work, round_: int, stake: int) -> None:
         if shape[step, ACTOR] != CLOSED:
             continue
         chips, whole = np.float32(stake + shape[step, STAKE]), reaching(work, round_, step, width)
-        swing, bonus, below = splat(chips * (1 + game.tilt)), splat(chips * game.tilt * whole), splat(0.0)
+        swing, bonus, below = splat(chips * (1 + game.method.tilt)), splat(chips * game.method.tilt * whole), splat(0.0)
         for place in range(0, width, LANES):
             at = step * width + place
             theirs, own = load(work.theirs[round_], at), load(work.own[round_], at)

@@ -13,8 +13,10 @@ from bpp.solver.cfr_round import (
     Work,
     add_regrets,
     add_to_average,
+    add_trembles,
     clear,
     mix_in_replies,
+    reach_at,
     reaching,
     settle_folds,
     settle_showdowns,
@@ -30,6 +32,9 @@ from bpp.solver.lanes import (
     store,
 )
 from bpp.solver.tree import ACTOR, CLOSED, FOLDED, NUMBER, STAKE
+
+_RARE = 0.3  # a line that the opponent reaches less often is sampled; in a trial of equal time, 1 did worse
+_COMMON = 0.15  # a closing of the first round that the two seats reach this often is visited on every deal
 
 _STEP, _LINE, _STAKE = range(3)  # the rows of a path: by round, the closing in hand, the line, and the chips before
 
@@ -65,12 +70,12 @@ def _find_leads(work: Work, deals: Deals, deal: int, seat: int, round_: int, wid
 
 
 @inner_kernel
-def _boost(game: Game, reach: float, dice: np.ndarray) -> float:
-    """0 to skip a line, or else the weight that makes up for the times that it is skipped."""
-    if reach >= game.rare:
+def _boost(chance: float, dice: np.ndarray) -> float:
+    """0 to skip a line that is visited with this chance, or else the weight that makes up for the skips."""
+    if chance >= 1:
         return 1.0
     dice[0] = dice[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)  # Knuth's MMIX generator
-    return game.rare / reach if (dice[0] >> np.uint64(40)) + 0.5 < reach / game.rare * 2**24 else 0.0
+    return 1 / chance if (dice[0] >> np.uint64(40)) + 0.5 < chance * 2**24 else 0.0
 
 
 @inner_kernel
@@ -98,13 +103,13 @@ def _ascend(game: Game, work: Work, deals: Deals, deal: int, seat: int, round_: 
 
 
 @inner_kernel
-def _choose_closings(game: Game, work: Work, round_: int, dice: np.ndarray) -> None:
+def _choose_closings(game: Game, work: Work, round_: int, rare: float, dice: np.ndarray) -> None:
     shape, width = game.shapes[round_], game.widths[round_]
     for step in range(game.steps[round_]):
         work.boosts[round_, step] = 0
         if shape[step, ACTOR] == CLOSED:
             clear(work.values[round_, step * width :], width)
-            work.boosts[round_, step] = _boost(game, reaching(work, round_, step, width), dice)
+            work.boosts[round_, step] = _boost(reaching(work, round_, step, width) / rare, dice)
 
 
 @inner_kernel
@@ -147,7 +152,7 @@ def _enter(
         path[_STAKE, before] + shape[step, STAKE],
     )
     _descend(work.reach, work.theirs[before, start:], work.boosts[before, step], deals, deal, 1 - seat, before)
-    if game.caution:
+    if game.method.caution:
         _descend(work.own_reach, work.own[before, start:], np.float32(1), deals, deal, seat, before)
     coming = _next_closing(game, work, before, step)
     if coming:  # the next block is fetched from memory while this one is worked
@@ -166,7 +171,7 @@ def _leave(
     places, cells = deals.places[deal, seat, round_], np.uint64(deals.cells[deal, seat, round_])
     last, value = round_ == len(game.steps) - 1, work.value[round_]
     add_to_average(game, tables, work, round_, block, seat)
-    if last and game.caution:
+    if last and game.method.caution:
         _gather(work.own_reach[round_], deals, deal, seat, round_, work.own_mass[round_], game.widths[round_])
         value_replies(game, work, round_, stake, seat)
         mix_in_replies(game, work, round_, seat)
@@ -186,14 +191,15 @@ def _walk(
     game: Game, tables: Tables, work: Work, deals: Deals, deal: int, seat: int, path: np.ndarray, dice: np.ndarray
 ) -> None:
     """Depth first, below the first round's closing in `path`. Numba cannot cache a recursive kernel."""
-    round_ = np.int64(0)
+    round_, closing = np.int64(0), path[_STEP, 0]
+    rare = min(_RARE, reaching(work, 0, closing, game.widths[0]) * work.boosts[0, closing])
     while True:
         if path[_STEP, round_]:
             round_ += 1
             _enter(game, tables, work, deals, deal, seat, path, round_)
             if round_ < len(game.steps) - 1:
                 clear(work.value[round_], deals.cells[deal, seat, round_])
-                _choose_closings(game, work, round_, dice)
+                _choose_closings(game, work, round_, rare, dice)
             path[_STEP, round_] = _next_closing(game, work, round_, np.int64(0))
         else:
             _leave(game, tables, work, deals, deal, seat, path, round_)
@@ -214,12 +220,15 @@ def walk_below(
     """
     width = game.widths[0]
     spread(game, tables.regrets, work, 0, _block(game, 0, 0, 0), seat)
+    add_trembles(game, work, seat)
     clear(work.values[0, closing * width :], width)
     for deal in range(len(deals.cells)):
         for cell in range(np.uint64(deals.cells[deal, 1 - seat, 0])):
             work.reach[0, cell] = deals.shares[deal, 1 - seat, 0, cell]
         _gather(work.reach[0], deals, deal, 1 - seat, 0, work.mass[0], width)
-        work.boosts[0, closing] = _boost(game, reaching(work, 0, closing, width), dice)
+        _gather(deals.shares[deal, seat, 0], deals, deal, seat, 0, work.share[0], width)
+        reach, own = reaching(work, 0, closing, width), reach_at(work.share[0], work.own[0], closing, width)
+        work.boosts[0, closing] = _boost(max(reach * own / _COMMON, game.method.side_lines) if reach else 0.0, dice)
         if work.boosts[0, closing]:
             path[_STEP, 0] = closing
             _begin(game, work, deals, deal, seat)
@@ -231,6 +240,7 @@ def learn_first_round(game: Game, tables: Tables, work: Work, deals: Deals, seat
     """Update the first round, given the `values` of its closings. `folds` is room for as many values again."""
     shape, width, block = game.shapes[0], game.widths[0], _block(game, 0, 0, 0)
     spread(game, tables.regrets, work, 0, block, seat)
+    add_trembles(game, work, seat)
     for deal in range(len(deals.cells)):
         clear(work.share[0], width)
         for cell in range(deals.cells[deal, seat, 0]):

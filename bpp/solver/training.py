@@ -13,6 +13,7 @@ from bpp.base.arrays import MAX_UNPACKED_BYTES, load_arrays, save_arrays
 from bpp.base.errors import FileError, UsageError
 from bpp.solver.buckets import Abstraction
 from bpp.solver.cfr import BATCH, Solver
+from bpp.solver.cfr_round import Method
 from bpp.solver.deals import HoldemDealer
 from bpp.solver.lanes import padded
 from bpp.solver.strategy import Strategy, abstraction_in, load_strategy, rounded
@@ -26,6 +27,9 @@ _KIND, _FORMAT = "an equilibrium in training", 1
 # Rarer actions are mostly what is left of early play. Coarser steps in later rounds keep the file small.
 _LEAST_CHANCE = 0.02
 _STEPS = (1, 1, 3, 5)
+
+# A best response goes where training did not, so every pre-flop line is kept in play.
+_TREMBLE, _SIDE_LINES = 0.003, 0.4
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,10 @@ class Settings:
             )
 
     @property
+    def method(self) -> Method:
+        return Method(float(self.tilt), float(self.caution), _TREMBLE, _SIDE_LINES)
+
+    @property
     def table_bytes(self) -> int:
         tree, sizes = holdem_tree(), enumerate(zip(self.textures, self.buckets, strict=True), 1)
         return sum(8 * tree.lines(r) * (len(tree.shapes[r]) - 1) * count * padded(width) for r, (count, width) in sizes)
@@ -74,8 +82,7 @@ class Training:
     def __init__(self, settings: Settings, cards: Abstraction) -> None:
         self.settings, self.cards, self.cpu_seconds = settings, cards, 0.0
         self._earlier: list[str] = []  # the commands that trained it with another caution
-        dealer = HoldemDealer(cards)
-        self.solver = Solver(holdem_tree(), dealer, seed=settings.seed, tilt=settings.tilt, caution=settings.caution)
+        self.solver = Solver(holdem_tree(), HoldemDealer(cards), settings.method, seed=settings.seed)
 
     @classmethod
     def resume(cls, path: Path) -> "Training":
@@ -95,7 +102,7 @@ class Training:
         if caution != self.settings.caution:
             self._earlier.append(self._command())
             self.settings = replace(self.settings, caution=caution)
-            self.solver.game = self.solver.game._replace(caution=caution)
+            self.solver.game = self.solver.game._replace(method=self.settings.method)
 
     def save(self, path: Path) -> None:
         arrays = self.cards._asdict() | {"regrets": self.solver.regrets, "sums": self.solver.sums}

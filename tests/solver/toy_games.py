@@ -6,6 +6,7 @@ import numpy as np
 
 from bpp.game.rules import Rules
 from bpp.solver.cfr import Solver
+from bpp.solver.cfr_round import Method
 from bpp.solver.deals import record
 from bpp.solver.policies import sort_by_strength
 from bpp.solver.response import Responder
@@ -57,7 +58,7 @@ class Toy:
         return sort_by_strength(np.where(np.isin(self.classes, board), 0, 10 - self.places(board)).astype(np.int16))
 
     def solve(self, batches, **options):
-        solver = Solver(self.tree, self, seed=1, batch=32, **options)
+        solver = Solver(self.tree, self, Method(**options), seed=1, batch=32)
         solver.run(batches)
         return solver
 
