@@ -13,8 +13,8 @@ from bpp.game.actions import KINDS
 from bpp.game.betting import Betting
 from bpp.game.games import load_game
 from bpp.game.rules import Rules
-from bpp.opponents.layout import CAPPED, FREE, PRICED, Layout
 from bpp.opponents.table import ActionTable
+from bpp.opponents.table_layout import CAPPED, FREE, PRICED, Layout
 
 _FAMILIES = {"none": FREE, "pass": FREE, "call": FREE, "blind": PRICED, "bet": PRICED, "raise": PRICED, "cap": CAPPED}
 

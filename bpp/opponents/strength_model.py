@@ -16,9 +16,9 @@ from bpp.game.betting import Betting, Move
 from bpp.game.games import is_heads_up_limit_holdem, load_game
 from bpp.game.rules import Rules
 from bpp.game.view import upcards_at
-from bpp.opponents.layout import CAPPED, FREE, PRICED, Layout
 from bpp.opponents.prices import FIRST_RAISE, PRICES, SIZES, between, context_of
 from bpp.opponents.table import ActionTable
+from bpp.opponents.table_layout import CAPPED, FREE, PRICED, Layout
 
 # A class is a band of hand strength, which is the share of one opponent's holdings that a hand beats now.
 _BANDS = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.68, 0.75, 0.82, 0.87, 0.91, 0.94, 0.965, 0.985, 1])

@@ -10,10 +10,10 @@ from bpp.cards.holdings import holding_index, holding_masks
 from bpp.cards.notation import Cards, mask_of
 from bpp.game.actions import KIND_INDEX
 from bpp.game.betting import Betting, Move
-from bpp.opponents.em import ROUNDS, STEP, all_chances, allot_rows, borrow, cell_chances, distinct_paths, expect
-from bpp.opponents.findings import findings
-from bpp.opponents.layout import Layout
 from bpp.opponents.model import Sighting
+from bpp.opponents.table_em import ROUNDS, STEP, all_chances, allot_rows, borrow, cell_chances, distinct_paths, expect
+from bpp.opponents.table_findings import findings
+from bpp.opponents.table_layout import Layout
 
 if TYPE_CHECKING:
     import pandas as pd

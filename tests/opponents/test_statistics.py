@@ -12,8 +12,8 @@ from bpp.game.actions import CALL, FOLD, RAISE
 from bpp.game.dealer import Deal, deals, play_hand
 from bpp.game.games import load_game
 from bpp.game.notation import parse_betting
+from bpp.opponents.clusters import cluster_styles
 from bpp.opponents.statistics import Rate, player_statistics
-from bpp.opponents.styles import cluster_styles
 from bpp.opponents.tendencies import strength_of
 from tests.history.games import GAMES, LIMIT, random_hands
 

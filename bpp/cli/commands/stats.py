@@ -33,8 +33,8 @@ def command(
     """
     from bpp.cli import stats_report
     from bpp.history.names import find_player
+    from bpp.opponents.clusters import cluster_styles
     from bpp.opponents.statistics import player_statistics
-    from bpp.opponents.styles import cluster_styles
 
     if plot:
         check_figure_path(plot)

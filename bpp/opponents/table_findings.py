@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bpp.opponents.layout import FREE, PRICED, Layout
+from bpp.opponents.table_layout import FREE, PRICED, Layout
 
 _FEWEST_CHANCES = 5
 _STANDARD_ERRORS = 1.5  # how far from the starting rules a habit must be to be worth telling
