@@ -1,11 +1,14 @@
-"""Where files live, and how they are read and replaced without losing anything."""
+"""Reading files and replacing them, so that a fault is explained and loses nothing."""
 
 import codecs
+import errno
 import os
 import re
+import shutil
+import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,42 +17,10 @@ from bpp.base.errors import FileError
 PathLike = str | os.PathLike[str]
 
 LOCK_TIMEOUT_SECONDS = 30
-_PACKAGE = Path(__file__).resolve().parent.parent
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
-
-
-def shipped(folder: str) -> Path:
-    """The `networks` or `curves` folder: inside the package in a wheel, beside it in a checkout."""
-    packaged = _PACKAGE / "_data" / folder
-    return packaged if packaged.is_dir() else _PACKAGE.parent / folder
-
-
-def data_file(folder: str, *parts: str) -> Path:
-    """A file of `networks` or `curves`: the user's own under `$BPP_NETWORKS` or `$BPP_CURVES`, else ours."""
-    variable = f"BPP_{folder.upper()}"
-    if chosen := os.environ.get(variable):
-        if not Path(chosen).is_dir():
-            raise FileError(f"${variable} is {chosen}, which is not a folder")
-        if (own := Path(chosen, *parts)).exists():
-            return own
-    return shipped(folder).joinpath(*parts)
-
-
-def home() -> Path:
-    """The folder for a user's hands and profiles: `$BPP_HOME`, or the platform's data folder."""
-    if chosen := os.environ.get("BPP_HOME"):
-        return Path(chosen).expanduser()
-    from platformdirs import user_data_path
-
-    return user_data_path("bpp", appauthor=False)
-
-
-def safe_file_name(name: str) -> str:
-    """A file name for any player's name. Different names get different files, even where case is ignored."""
-    if re.fullmatch(r"[a-z0-9_]{1,40}", name) and not _WINDOWS_DEVICES.fullmatch(name):
-        return name
-    readable = re.sub(r"[^A-Za-z0-9_]+", "_", name)[:40]
-    return f"{readable}-{sha256(name.encode('utf-8', 'surrogatepass')).hexdigest()[:10]}"
+_CHUNK = 1 << 16
+_PAUSES_SECONDS = (0.01, 0.1, 0.5, 1)
+# How each of our formats gives its number near its start: in JSON, in JSON within a CSV cell, or in YAML.
+_FORMAT_NUMBER = re.compile(r"""(?:^|")format"* *:\s*["']?([0-9]{1,9})""", re.IGNORECASE | re.MULTILINE)
 
 
 @contextmanager
@@ -63,54 +34,7 @@ def explained(verb: str, path: PathLike) -> Iterator[None]:
         raise FileError(f"cannot {verb} {path}: {error.strerror or error}") from error
 
 
-@contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """Open a file that takes the place of `path` only once it is whole and on disk."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".bpp-{os.urandom(6).hex()}.part")
-    try:
-        with explained("write", path):
-            if target.exists() and not target.is_file():  # a pipe or a device must not be replaced
-                with target.open("wb") as stream:
-                    yield stream
-                return
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("xb") as stream:
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(target)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def write_text(path: PathLike, text: str) -> None:
-    """Replace `path` atomically, in UTF-8."""
-    with replacing(path) as stream:
-        stream.write(text.encode("utf-8"))
-
-
-@contextmanager
-def locked(path: PathLike) -> Iterator[None]:
-    """Keep other `bpp` processes away from `path` while it is read and written again."""
-    from filelock import FileLock, Timeout
-
-    target = Path(path)
-    lock = FileLock(target.with_name(f".{target.name}.lock"))
-    with explained("write", path):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire(timeout=LOCK_TIMEOUT_SECONDS)
-        except Timeout:
-            raise FileError(f"cannot write {path}: another process is using it; try again") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def decode(data: bytes) -> str:
+def decode(data: bytes | bytearray) -> str:
     """Text as editors save it: by its byte-order mark, else UTF-8, else Windows-1252. Lines end in LF."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = data.decode("utf-16", errors="replace")
@@ -123,10 +47,13 @@ def decode(data: bytes) -> str:
 
 
 def read_text(path: PathLike, *, max_bytes: int) -> str:
-    """The whole of a small text file."""
+    """The whole of a text file."""
     with explained("read", path), Path(path).open("rb") as stream:
-        data = stream.read(max_bytes + 1)
-    if len(data) > max_bytes:
+        data, size = bytearray(), os.fstat(stream.fileno()).st_size  # 0 for a pipe
+        while size <= max_bytes and (chunk := stream.read(_CHUNK)):
+            data += chunk
+            size = len(data)
+    if size > max_bytes:
         raise FileError(f"{path} is larger than the limit of {max_bytes:,} bytes for this kind of file")
     return decode(data)
 
@@ -141,3 +68,113 @@ def check_format(path: PathLike, found: object, newest: int) -> None:
         raise FileError(f"{path}: 'format' must be a whole number from 1 to {newest}, not {found!r}")
     if found > newest:
         raise FileError(f"{path} has format {found}, and this bpp reads up to {newest}: upgrade bpp")
+
+
+def check_writable(path: PathLike, *, version: int | None = None) -> None:
+    """Raise now what `replacing` would raise after long work. It leaves nothing behind, not even a folder."""
+    with explained("write", path):
+        if target := _replaceable(path, version):
+            draft = _draft_in(next(folder for folder in target.parents if folder.exists()))
+            try:
+                draft.write_bytes(b"\n")  # a full disk can still take an empty file
+            finally:
+                with suppress(OSError):
+                    draft.unlink()
+
+
+@contextmanager
+def replacing(path: PathLike, *, version: int | None = None) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` only once it is whole and on disk. Missing folders are made.
+
+    `version` is the format number of what will be written. A file with a later one is refused.
+    """
+    with explained("write", path):
+        target = _replaceable(path, version)
+        if target is None:
+            with Path(path).open("wb") as stream:
+                yield stream
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = _draft_in(target.parent)
+        try:
+            with draft.open("xb") as stream:
+                with suppress(OSError):  # a private file stays private
+                    shutil.copymode(target, draft)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            _move(draft, target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def write_text(path: PathLike, text: str, *, version: int | None = None) -> None:
+    """`replacing`, for text in UTF-8."""
+    with replacing(path, version=version) as stream:
+        stream.write(text.encode("utf-8", "replace"))
+
+
+@contextmanager
+def locked(path: PathLike, *, wait: bool = True) -> Iterator[None]:
+    """Keep other `bpp` processes away from `path` while it is read and written again.
+
+    The system drops the lock when its process ends, so the empty file that stays beside `path` blocks nobody.
+    """
+    from filelock import FileLock, Timeout
+
+    with explained("write", path):
+        target = Path(os.path.realpath(path))
+        lock = FileLock(target.parent / f".{target.name}.lock")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(timeout=LOCK_TIMEOUT_SECONDS * wait)
+        except Timeout:
+            raise FileError(f"cannot write {path}: another bpp is using it; try again when that is done") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _replaceable(path: PathLike, version: int | None) -> Path | None:
+    """The file that `path` leads to, if it may be replaced. None for a pipe or a device, which is written as it is."""
+    given, target = Path(path), Path(os.path.realpath(path))
+    if given.is_dir():
+        raise FileError(f"cannot write {path}: it is a folder; name a file")
+    if obstacle := next((parent for parent in target.parents if parent.is_file()), None):
+        raise FileError(f"cannot write {path}: {obstacle} is a file, not a folder")
+    if not given.exists():
+        return target
+    if not given.is_file():
+        return None
+    if not os.access(target, os.W_OK):  # POSIX would let it be replaced all the same
+        raise PermissionError(errno.EACCES, "it is read-only")
+    if version is not None and (found := _format_number(target)) > version:
+        raise FileError(f"cannot replace {path}: it has format {found}, and this bpp writes {version}; upgrade bpp")
+    return target
+
+
+def _format_number(path: Path) -> int:
+    with path.open("rb") as stream:
+        start = stream.read(_CHUNK)
+    with suppress(zlib.error):
+        start = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(start, _CHUNK)  # if it is gzip
+    return int(found[1]) if (found := _FORMAT_NUMBER.search(decode(start))) else 0
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".bpp-{os.urandom(6).hex()}.part"
+
+
+def _move(draft: Path, target: Path) -> None:
+    """Windows refuses while anyone has either file open, as a virus scanner or another reader does for a moment."""
+    for pause in _PAUSES_SECONDS:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        raise PermissionError(error.errno, f"{error.strerror}; close any program that has it open") from None

@@ -1,8 +1,9 @@
 """YAML files that people edit: networks and curves. Every error names the file and the key."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,7 +14,7 @@ from bpp.base.files import PathLike, check_format, read_text
 
 MAX_BYTES = 100_000
 MAX_DEPTH = 20
-MAX_ALIASES = 50
+MAX_ALIASES = 10  # each can double what the file stands for
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def read_settings(path: PathLike, *required: str, optional: Iterable[str] = (), 
     try:
         _check_shape(text, path)
         whole = Setting(yaml.safe_load(text), Path(path))
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, KeyError, AttributeError) as error:  # a tag such as !!bool raises the last two
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
@@ -92,16 +93,16 @@ def read_settings(path: PathLike, *required: str, optional: Iterable[str] = (), 
 
 def _check_shape(text: str, path: PathLike) -> None:
     """Refuse what `safe_load` would swallow or choke on: repeated keys, deep nesting and floods of aliases."""
-    open_nodes: list[list[str] | None] = []  # for each open mapping, its keys and values so far
+    open_nodes: list[tuple[set[str], Iterator[bool]]] = []  # the keys so far, and whether each child in turn is one
     aliases = 0
     for event in yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-        if isinstance(event, yaml.NodeEvent) and open_nodes and (seen := open_nodes[-1]) is not None:
-            word = getattr(event, "value", "")
-            if len(seen) % 2 == 0 and word.lower() in seen[::2]:
+        if isinstance(event, yaml.NodeEvent) and open_nodes and next(open_nodes[-1][1]):
+            word, keys = getattr(event, "value", ""), open_nodes[-1][0]
+            if word.lower() in keys:
                 raise FileError(f"{path}: {word!r} is given twice; keep one")
-            seen.append(word.lower())
+            keys.add(word.lower())
         if isinstance(event, yaml.CollectionStartEvent):
-            open_nodes.append([] if isinstance(event, yaml.MappingStartEvent) else None)
+            open_nodes.append((set(), cycle([isinstance(event, yaml.MappingStartEvent), False])))
         elif isinstance(event, yaml.CollectionEndEvent):
             open_nodes.pop()
         aliases += isinstance(event, yaml.AliasEvent)

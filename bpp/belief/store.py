@@ -8,7 +8,8 @@ import numpy as np
 
 from bpp.base.arrays import load_arrays, save_arrays
 from bpp.base.errors import FileError, UsageError, unknown
-from bpp.base.files import PathLike, data_file, explained, replacing
+from bpp.base.files import PathLike, explained, replacing
+from bpp.base.places import data_file
 from bpp.belief.dealing import count_deals, smoothed
 from bpp.belief.network import Network
 from bpp.belief.nodes import NODES

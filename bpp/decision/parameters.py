@@ -7,7 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from bpp.base.files import PathLike, data_file, explained, write_text
+from bpp.base.files import PathLike, explained, write_text
+from bpp.base.places import data_file
 from bpp.base.settings import read_settings
 from bpp.game.games import family_of
 from bpp.game.rules import Rules

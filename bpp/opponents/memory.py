@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from bpp.base.errors import FileError, UsageError
-from bpp.base.files import PathLike, safe_file_name
+from bpp.base.files import PathLike
+from bpp.base.places import safe_file_name
 from bpp.opponents.profile import SUFFIX, Profile, load_profile
 
 Opponent = Profile | PathLike | Mapping[str, Profile | PathLike] | None

@@ -3,7 +3,8 @@ import pytest
 
 from bpp import BppError
 from bpp.base.arrays import load_arrays, save_arrays
-from bpp.base.files import replacing, safe_file_name
+from bpp.base.files import replacing
+from bpp.base.places import safe_file_name
 from bpp.base.settings import read_settings
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bpp.base.errors import FileError
-from bpp.base.files import shipped
+from bpp.base.places import shipped
 from bpp.belief.situations import AXES, FACED, POTS, place_of
 from bpp.belief.standing import CLASS_NAMES, preflop_scores, standing_on
 from bpp.belief.whole_hand import range_of, read_arcs, unrolled

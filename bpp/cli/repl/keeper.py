@@ -1,7 +1,8 @@
 """What is kept of a player from one game to the next: a log of their hands, and the profile derived from it."""
 
 from bpp.base.errors import BppError, FileError
-from bpp.base.files import explained, home, safe_file_name
+from bpp.base.files import explained
+from bpp.base.places import home, safe_file_name
 from bpp.cli.output import warn
 from bpp.game.hand import Hand
 from bpp.opponents.memory import profile_path, stored_profile
