@@ -30,6 +30,7 @@ from bpp.opponents.memory import Memory, Opponent
 
 _CURVE_POINTS = np.linspace(0, 1, 41)
 _POT_FRACTION = 0.75  # one bet, outside limit
+_MOST_WORKED_OUT = 2_000
 
 
 class _Setup(NamedTuple):
@@ -208,9 +209,6 @@ class Classic(Learner):
             curves = given if isinstance(given, Curves) else load_curves(self.schema, rules, given)
             self._setups[key] = _Setup(networks, curves)
         return self._setups[key]
-
-
-_MOST_WORKED_OUT = 2_000
 
 
 def round_parameters(state: Betting, curves: Curves) -> Any:

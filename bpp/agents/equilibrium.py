@@ -14,11 +14,15 @@ from bpp.game.games import LIMIT_HOLDEM
 from bpp.game.rules import Rules
 from bpp.game.view import View
 from bpp.solver.mapping import check_rules, locate
-from bpp.solver.strategy import CERTAIN, load_strategy
+from bpp.solver.strategy import CERTAIN, Strategy, load_strategy
 
-_ACTIONS = (FOLD, CALL, RAISE)
+ACTIONS = (FOLD, CALL, RAISE)
 _SLIP = 0.001  # the least chance that beliefs give an action, so that one the strategy never takes rules out nothing
-_BLUFF = 1 / 3  # after the flop, a bet or raise with less than this chance of winning is called a bluff
+_BLUFF_BELOW = 1 / 3  # after the flop, a bet with less chance of winning than this needs folds to pay
+
+
+def is_bluff(view: View, action: Action, p_win: float) -> bool:
+    return action is RAISE and bool(view.board) and p_win < _BLUFF_BELOW
 
 
 class Equilibrium:
@@ -27,17 +31,22 @@ class Equilibrium:
     mode_chances = (1.0,)
 
     def __init__(self, seed: int | None = None, strategy: PathLike | None = None) -> None:
-        self._dice, self.strategy = Dice(seed), load_strategy(strategy)
+        self._dice, self._own_strategy = Dice(seed), None if strategy is None else load_strategy(strategy)
         self._located: dict[int, tuple[tuple[Betting, ...], np.ndarray, list[int]]] = {}
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_located": {}}
 
+    @property
+    def strategy(self) -> Strategy:
+        """The shipped one is read when it is first needed, so that a game can begin without it."""
+        return self._own_strategy or load_strategy()
+
     def check_rules(self, rules: Rules) -> None:
         check_rules(rules)
 
     def act(self, view: View) -> Action:
-        return _ACTIONS[pick(self._own_chances(view), self._dice.roll())]
+        return ACTIONS[pick(self._own_chances(view), self._dice.roll())]
 
     def policy(self, view: View) -> Policy:
         self._check(view)
@@ -63,7 +72,7 @@ class Equilibrium:
         from bpp.solver.playout import action_values
 
         chances, weights = self._own_chances(view), self._opposing_range(view)
-        action = _ACTIONS[pick(chances, self._dice.peek())]
+        action = ACTIONS[pick(chances, self._dice.peek())]
         p_win, beliefs = summarise(view.hole, view.board, weights)
         values = action_values(self.strategy, view.state, view.hole, view.board, weights).tolist()
         legal = {kind: KIND_INDEX[kind] for kind, _ in view.legal_actions}
@@ -72,7 +81,7 @@ class Equilibrium:
             probabilities={kind: chances[index] for kind, index in legal.items()},
             expected_winnings={kind: values[index] for kind, index in legal.items()},
             p_win=p_win,
-            bluffing=action is RAISE and bool(view.board) and p_win < _BLUFF,
+            bluffing=is_bluff(view, action, p_win),
             beliefs=beliefs,
         )
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bpp.agents.dice import Dice, pick
-from bpp.agents.equilibrium import Equilibrium
+from bpp.agents.equilibrium import ACTIONS, Equilibrium
 from bpp.agents.learner import Learner
 from bpp.base.errors import UnsupportedError, UsageError
 from bpp.base.files import PathLike
@@ -22,18 +22,16 @@ from bpp.decision.lookahead import EVERY_HOLDING, Plan, plan_round
 from bpp.decision.parameters import Curves, load_curves
 from bpp.decision.river_table import river_ranges, river_table
 from bpp.decision.rounds import root_of, round_from
-from bpp.game.actions import CALL, FOLD, KIND_INDEX, RAISE, Action
+from bpp.game.actions import KIND_INDEX, Action
 from bpp.game.agent import Policy
 from bpp.game.betting import Betting
-from bpp.game.games import LIMIT_HOLDEM
+from bpp.game.games import LIMIT_HOLDEM, is_heads_up_limit_holdem
 from bpp.game.rules import Rules
 from bpp.game.view import View, default_players
 from bpp.opponents.memory import Memory, Opponent
 from bpp.opponents.style_model import StyleModel
-from bpp.solver.mapping import is_supported
 from bpp.solver.tree import holdem_tree
 
-_ACTIONS = (FOLD, CALL, RAISE)
 _RIVER = 3
 
 # A forecast costs several decisions' time, so it is kept until a style's hands have grown by this share, or by this
@@ -79,12 +77,12 @@ class FullResolution(Learner):
         return vars(self) | {"_worked_out": {}}
 
     def check_rules(self, rules: Rules) -> None:
-        if not is_supported(rules):
+        if not is_heads_up_limit_holdem(rules):
             raise UnsupportedError("the full-resolution player plays only heads-up limit hold'em: choose the agent bpp")
 
     def act(self, view: View) -> Action:
         unit_of, chances = self._chances(view)
-        return _ACTIONS[pick(chances[unit_of[holding_index(view.hole)]].tolist(), self._dice.roll())]
+        return ACTIONS[pick(chances[unit_of[holding_index(view.hole)]].tolist(), self._dice.roll())]
 
     def policy(self, view: View) -> Policy:
         unit_of, chances = self._chances(view)
@@ -109,7 +107,7 @@ class FullResolution(Learner):
 
         unit_of, chances = self._chances(view)
         own, model = chances[unit_of[holding_index(view.hole)]].tolist(), self._opponent(view)
-        action = _ACTIONS[pick(own, self._dice.peek())]
+        action = ACTIONS[pick(own, self._dice.peek())]
         return explained(view, action, own, self._plan(view, model), model, self._curve(model), self.greed)
 
     def policy_table(self, states: tuple[Betting, ...], board: Cards) -> tuple[np.ndarray, np.ndarray]:

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from bpp.agents.equilibrium import is_bluff
 from bpp.belief.ranges import summarise
 from bpp.belief.situations import ROUNDS, Place, place_of
 from bpp.belief.standing import GROUP, GROUPS, standing_on
-from bpp.belief.whole_hand import kind_of, made_legal, narrowing, sound_chances
+from bpp.belief.whole_hand import kind_of, narrowing, sound_chances
 from bpp.cards.holdings import PREFLOP_CLASS, PREFLOP_CLASS_NAMES, holding_index, possible_holdings
 from bpp.decision.anchored import Curve
 from bpp.decision.decision import Decision
@@ -15,8 +16,7 @@ from bpp.decision.lookahead import Plan
 from bpp.game.actions import KIND_INDEX, RAISE, Action
 from bpp.game.view import View
 from bpp.opponents.style_model import StyleModel
-
-_BLUFF_BELOW = 1 / 3  # after the flop, a bet with less chance of winning than this needs folds to pay
+from bpp.solver.mapping import made_legal
 
 
 def explained(
@@ -50,7 +50,7 @@ def explained(
         probabilities=by_kind(chances),
         expected_winnings=by_kind(winnings),
         p_win=p_win,
-        bluffing=action is RAISE and bool(view.board) and p_win < _BLUFF_BELOW,
+        bluffing=is_bluff(view, action, p_win),
         beliefs=beliefs,
         steps=steps,
     )

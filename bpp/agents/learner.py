@@ -11,6 +11,8 @@ from bpp.opponents.memory import Memory, Opponent
 from bpp.opponents.model import Model, Sighting
 from bpp.opponents.profile import AnyModel, Profile
 
+_STRANGER = Profile()  # only ever read
+
 
 class Learner:
     model_kind: str | None = None  # the model that its play rests on; None for the most detailed one
@@ -37,6 +39,3 @@ class Learner:
         for seat, player in enumerate(view.players):
             if seat != view.seat:
                 self._memory.of(player).learn(Sighting.at_table(view, seat), kind)
-
-
-_STRANGER = Profile()  # only ever read

@@ -38,11 +38,9 @@ class Mimic:
 
     def _model(self, rules: Rules) -> ActionTable:
         game = family_of(rules)
-        kinds: list[type[HandTypeModel | StrengthModel]] = [
-            hand_type_model(rules),
-            StrengthModel,
-        ]  # the latter serves any table
-        kinds = kinds[::-1] if StrengthModel.covers(rules) else kinds
+        kinds: list[type[HandTypeModel | StrengthModel]] = [hand_type_model(rules), StrengthModel]
+        if StrengthModel.covers(rules):  # it is then the more detailed; elsewhere it serves for want of the other
+            kinds.reverse()
         for model in (self._profile.model(kind, game) for kind in kinds):
             if model.hands:
                 return model

@@ -13,7 +13,8 @@ from bpp.cards.showdowns import sample_showdowns, shares_of_pot
 from bpp.game.view import View
 from bpp.opponents.table import ActionTable
 
-_NEVER_CERTAIN = 1e-6  # of each range is spread evenly, so that narrow ranges can still be dealt together
+_NEVER_CERTAIN = 1e-6  # the least chance of an action, so that narrow ranges can still be dealt together
+_CROWD = 10  # more ranges than this almost always clash, so the rest get random cards
 
 
 def range_of(view: View, seat: int, model: ActionTable | None) -> np.ndarray:
@@ -66,6 +67,3 @@ def equity_against_any_cards(view: View) -> float:
     """Our share of the pot if everyone still in had random cards and stayed: within 0.3 points, 19 times in 20."""
     sample = sample_deals(view, view.opponents, [None] * len(view.opponents), 100_000, 0)
     return float(shares_of_pot(sample.ranks)[:, 0].mean())
-
-
-_CROWD = 10  # more ranges than this almost always clash, so the rest get random cards

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bpp.base.files import data_file
 from bpp.base.jit import kernel
+from bpp.base.places import data_file
 from bpp.base.settings import read_settings
 from bpp.belief.situations import ROUNDS, Place, place_of
 from bpp.belief.standing import CLASS_NAMES, CLASSES, Standing, standing_on
@@ -19,6 +19,7 @@ from bpp.cards.notation import Cards, format_cards
 from bpp.game.actions import KINDS
 from bpp.game.betting import Betting, Move
 from bpp.game.view import View
+from bpp.solver.mapping import made_legal
 from bpp.solver.strategy import CERTAIN, load_strategy
 
 if TYPE_CHECKING:
@@ -46,15 +47,6 @@ def sound_chances(place: Place, standing: Standing) -> np.ndarray:
     by_bucket = load_strategy().chances[place.round][place.row]
     chances = by_bucket.take(standing.buckets[place.round], axis=0) / CERTAIN
     return made_legal(chances, place.may_fold, place.sound_may_raise)
-
-
-def made_legal(chances: np.ndarray, may_fold: bool, may_raise: bool) -> np.ndarray:
-    """Turn what may not be played into calls, in place."""
-    for kind, allowed in ((_FOLD, may_fold), (_RAISE, may_raise)):
-        if not allowed:
-            chances[..., _CALL] += chances[..., kind]
-            chances[..., kind] = 0
-    return chances
 
 
 def narrowing(state: Betting, seat: int, board: Cards, table: np.ndarray, weights: np.ndarray) -> Iterator[Move]:

@@ -8,6 +8,7 @@ import numpy as np
 from bpp.base.jit import kernel
 
 HONEST, BLUFFING = 0, 1
+_SLOPE, _NARROWNESS = 8.0, 20.0  # of the 1999 player's curves
 
 
 def bluffed(p_win: Any) -> Any:
@@ -49,6 +50,3 @@ def threshold_curves(margin: np.ndarray, shifts: tuple[float, float, float], all
     # What cannot be folded is checked, and what cannot be raised is called.
     chances = np.stack([fold * allowed[0], call + fold * ~allowed[0] + bet * ~allowed[2], bet * allowed[2]], axis=-1)
     return chances / chances.sum(axis=-1, keepdims=True)
-
-
-_SLOPE, _NARROWNESS = 8.0, 20.0

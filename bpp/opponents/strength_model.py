@@ -22,6 +22,7 @@ from bpp.opponents.table_layout import CAPPED, FREE, PRICED, Layout
 
 # A class is a band of hand strength, which is the share of one opponent's holdings that a hand beats now.
 _BANDS = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.68, 0.75, 0.82, 0.87, 0.91, 0.94, 0.965, 0.985, 1])
+_BAND_OF_THOUSANDTH = _BANDS[1:-1].searchsorted(np.linspace(0, 1, 1001), side="right").astype(np.uint8)
 _DRAW = len(_BANDS) - 1  # the class of a hand that is weak now, but often ahead after one more card
 _DRAW_BELOW, _DRAW_POTENTIAL, _DRAW_PLAYS_LIKE = 0.68, 0.17, 0.72
 CLASS_STRENGTH = np.append((_BANDS[:-1] + _BANDS[1:]) / 2, _DRAW_PLAYS_LIKE)
@@ -101,9 +102,6 @@ def _classify(strength: np.ndarray, *, draws: bool) -> np.ndarray:
     if draws:
         classes[(strength[NOW] < _DRAW_BELOW) & (strength[POTENTIAL] >= _DRAW_POTENTIAL)] = _DRAW
     return classes
-
-
-_BAND_OF_THOUSANDTH = _BANDS[1:-1].searchsorted(np.linspace(0, 1, 1001), side="right").astype(np.uint8)
 
 
 def _log_odds(chance: np.ndarray | float) -> np.ndarray:

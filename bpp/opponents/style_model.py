@@ -12,6 +12,7 @@ import numpy as np
 from bpp.belief.situations import AXES, BLIND, FACED, POTS, ROUNDS, SITUATIONS, node_situations
 from bpp.belief.standing import CLASS_NAMES, CLASSES, GROUP, GROUPS
 from bpp.game.actions import KINDS
+from bpp.game.games import is_heads_up_limit_holdem
 from bpp.game.rules import Rules
 from bpp.opponents.model import Sighting
 from bpp.opponents.style_em import (
@@ -27,7 +28,6 @@ from bpp.opponents.style_em import (
 from bpp.opponents.style_findings import describe_tallies
 from bpp.opponents.style_notes import MAY_FOLD, MAY_RAISE, note_of
 from bpp.opponents.style_prior import EXPERTS, MEAN, STARTING_WEIGHTS, VARIANCE, Tuning
-from bpp.solver.mapping import is_supported
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,7 +66,7 @@ class StyleModel:
 
     @classmethod
     def covers(cls, rules: Rules) -> bool:
-        return is_supported(rules)
+        return is_heads_up_limit_holdem(rules)
 
     @property
     def evidence(self) -> float:
@@ -149,12 +149,12 @@ class StyleModel:
             "hands": self.hands,
             "changes": self.changes,
             "lead": self._lead,
-            "prior": _packed(self._prior, _terms(self.tuning)),
+            "prior": _packed(self._prior, np.nan),  # in full, so that a profile outlives a change of `Tuning`
             **{name: self._style_to_json(style) for name, style in self._styles().items()},
         }
 
     def _style_to_json(self, style: Style) -> dict[str, Any]:
-        tallies = _packed(style.tallies, np.zeros_like(style.tallies))
+        tallies = _packed(style.tallies, 0)
         return {"facts": style.facts.tolist(), "terms": _packed(style.terms, self._prior), "tallies": tallies}
 
     def restore(self, stored: dict[str, Any]) -> None:
@@ -203,7 +203,7 @@ def _legal() -> np.ndarray:
     return legal
 
 
-def _packed(array: np.ndarray, start: np.ndarray) -> str:
+def _packed(array: np.ndarray, start: np.ndarray | float) -> str:
     """The entries that differ from `start`, bit for bit, with NaN in place of the rest."""
     changed = np.where(array == start, np.nan, array).astype(array.dtype.newbyteorder("<"))
     return base64.b64encode(zlib.compress(changed.tobytes(), 1)).decode()

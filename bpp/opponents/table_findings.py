@@ -25,13 +25,7 @@ def findings(layout: Layout, counts: np.ndarray) -> list[str]:
         habits += [
             (f"folds to a {name} bet {{}} of the time", rounds[[street]], families != FREE, groups, folds),
             (f"raises a {name} bet {{}} of the time", rounds[[street]], families == PRICED, groups, raises),
-            (
-                f"opens the {name} betting {{}} of the time",
-                rounds[[street]],
-                families == FREE,
-                groups,
-                raises,
-            ),
+            (f"opens the {name} betting {{}} of the time", rounds[[street]], families == FREE, groups, raises),
         ]
     found = []
     for words, *cells, actions in habits:

@@ -9,7 +9,7 @@ import numpy as np
 from bpp.base.errors import UnsupportedError
 from bpp.game.actions import KIND_INDEX
 from bpp.game.betting import Betting, Move
-from bpp.game.games import LIMIT_HOLDEM
+from bpp.game.games import LIMIT_HOLDEM, is_heads_up_limit_holdem
 from bpp.game.rules import Rules
 from bpp.solver.tree import holdem_tree
 
@@ -27,20 +27,20 @@ class Spot(NamedTuple):
 
     def fit(self, chances: np.ndarray) -> np.ndarray:
         """A copy of chances [..., fold | call | raise] at the node, made legal for the real betting."""
-        fitted = chances.copy()
-        for kind, allowed in ((_FOLD, self.may_fold), (_RAISE, self.may_raise)):
-            if not allowed:
-                fitted[..., _CALL] += fitted[..., kind]
-                fitted[..., kind] = 0
-        return fitted
+        return made_legal(chances.copy(), self.may_fold, self.may_raise)
 
 
-def is_supported(rules: Rules) -> bool:
-    return rules.seats == 2 and rules.structure == "limit" and rules.is_holdem
+def made_legal(chances: np.ndarray, may_fold: bool, may_raise: bool) -> np.ndarray:
+    """Turn what may not be played into calls, in place."""
+    for kind, allowed in ((_FOLD, may_fold), (_RAISE, may_raise)):
+        if not allowed:
+            chances[..., _CALL] += chances[..., kind]
+            chances[..., kind] = 0
+    return chances
 
 
 def check_rules(rules: Rules) -> None:
-    if not is_supported(rules):
+    if not is_heads_up_limit_holdem(rules):
         raise UnsupportedError("the equilibrium plays only heads-up limit hold'em: choose another agent, such as bpp")
 
 

@@ -1,5 +1,7 @@
 """A finished strategy for heads-up limit hold'em, and its file."""
 
+import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,13 +11,15 @@ import numpy as np
 
 from bpp.base.arrays import load_arrays, save_arrays
 from bpp.base.errors import FileError
-from bpp.base.files import PathLike, shipped
+from bpp.base.files import PathLike
+from bpp.base.places import shipped
 from bpp.solver.buckets import Abstraction
 from bpp.solver.tree import holdem_tree
 
 CERTAIN = 255  # chances are stored as whole numbers that add up to this
 _KIND, _FORMAT = "an equilibrium strategy", 1
 _ROUNDS = ("preflop", "flop", "turn", "river")
+_loading = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +49,20 @@ def shipped_path() -> Path:
 def load_strategy(path: PathLike | None = None) -> Strategy:
     """The strategy in a file from `bpp train equilibrium`, or the one that comes with bpp. Each is read once."""
     if path is None:
-        return _load_shipped()
+        with _loading:
+            return _load_shipped()
     found = Path(path).expanduser().resolve()
     return _load_own(found, found.stat().st_mtime_ns if found.is_file() else 0)
+
+
+def start_loading() -> None:
+    """Read the shipped strategy in the background. A fault in it comes to light in `load_strategy`."""
+
+    def load() -> None:
+        with suppress(FileError):
+            load_strategy()
+
+    threading.Thread(target=load).start()
 
 
 @lru_cache(maxsize=1)

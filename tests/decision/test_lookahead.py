@@ -6,7 +6,7 @@ import pytest
 
 from bpp.belief.situations import place_of
 from bpp.belief.standing import standing_on
-from bpp.belief.whole_hand import made_legal, range_of, sound_chances
+from bpp.belief.whole_hand import range_of, sound_chances
 from bpp.cards.holdings import HOLDINGS, PREFLOP_CLASS, holding_index, possible_holdings, rank_holdings
 from bpp.cards.notation import mask_of, parse_cards
 from bpp.decision.anchored import SOUND_PLAY, Curve
@@ -18,6 +18,7 @@ from bpp.decision.survey import survey
 from bpp.game.actions import KIND_INDEX
 from bpp.game.games import LIMIT_HOLDEM
 from bpp.game.view import View
+from bpp.solver.mapping import made_legal
 from bpp.solver.playout import action_values
 from bpp.solver.strategy import load_strategy
 from bpp.solver.tree import holdem_tree

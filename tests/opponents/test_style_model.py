@@ -11,13 +11,14 @@ from bpp.agents.simple import AlwaysCall, AlwaysRaise
 from bpp.base.errors import FileError
 from bpp.belief.situations import place_of
 from bpp.belief.standing import standing_on
-from bpp.belief.whole_hand import kind_of, made_legal, sound_chances
+from bpp.belief.whole_hand import kind_of, sound_chances
 from bpp.cards.holdings import holding_index, possible_holdings
 from bpp.opponents.model import Sighting
 from bpp.opponents.profile import load_profile
 from bpp.opponents.style_em import EVIDENCE
 from bpp.opponents.style_model import StyleModel
 from bpp.opponents.style_prior import BASIS, EXPERTS, MEAN, POOLS, SLIP
+from bpp.solver.mapping import made_legal
 from tests.schooling import GAME, Timid, finished_views, notes_on, profile_of
 
 
@@ -129,6 +130,15 @@ def test_a_saved_model_goes_on_exactly_as_if_it_had_learned_in_one_sitting(tmp_p
         resumed.learn([note])
     whole.learn(notes)
     assert resumed.to_json() == whole.to_json()
+
+
+def test_a_saved_model_does_not_lean_on_the_default_prior(monkeypatch):
+    saved = model_of(RuleBased, 200)
+    stored, table = saved.to_json(), saved.table
+    monkeypatch.setattr(StyleModel, "tuning", StyleModel.tuning._replace(following=(1.0, 1.0, 1.0)))
+    reopened = StyleModel(GAME)
+    reopened.restore(stored)
+    assert np.array_equal(reopened.table, table)
 
 
 def test_a_newcomer_starts_from_the_population_but_on_its_own_evidence():

@@ -51,6 +51,17 @@ def test_caution_leaves_a_sound_but_different_strategy():
     assert LEDUC.best_response(LEDUC.policy_of(cautious))[0] < 0.15
 
 
+def test_sampling_the_side_lines_leaves_the_strategy_sound():
+    assert LEDUC.best_response(LEDUC.policy_of(LEDUC.solve(1000, side_lines=0.4, tremble=0.003)))[0] < 0.08
+
+
+def test_a_tremble_calls_with_a_jack_and_folds_a_king():
+    chances = KUHN.solve(1000, tremble=0.1).average(0, 0)
+    facing_a_bet = next(row for row, state in enumerate(KUHN.tree.states[0]) if state.notation == "r")
+    assert chances[facing_a_bet, 0, 1] == pytest.approx(0.1, abs=0.01)
+    assert chances[facing_a_bet, 2, 0] == pytest.approx(0.1, abs=0.01)
+
+
 def test_self_play_finds_the_value_of_a_strategy():
     solver = LEDUC.solve(100)
     tables = [np.concatenate([solver.average(r, line) for line in range(LEDUC.tree.lines(r))]) for r in (0, 1)]
