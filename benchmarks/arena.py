@@ -10,7 +10,7 @@ import numpy as np
 
 from bpp.agents.classic import Classic
 from bpp.arena.match import play_match
-from bpp.base.parallel import ordered_map
+from bpp.base.parallel import Workers
 from bpp.decision.parameters import Curves, load_curves
 from bpp.game.games import LIMIT_HOLDEM
 
@@ -73,7 +73,7 @@ def coverage(jobs):
         (["rules", "odds"], {"hands": 20}),
     ):
         seeds = range(SEED, SEED + 200)
-        rates, widths = np.array(list(ordered_map(partial(_estimate, agents, options), seeds, jobs=jobs))).T
+        rates, widths = np.array(list(Workers(jobs).map(partial(_estimate, agents, options), seeds))).T
         truth = 0 if agents[0] == agents[1] else rates.mean()
         row(" against ".join(agents), options, f"{np.mean(np.abs(rates - truth) <= widths):.1%}")
 

@@ -6,11 +6,8 @@ It only has to resemble real play. The closer it does the more luck goes, and no
 import numpy as np
 
 from bpp.base.jit import kernel
-from bpp.cards.evaluator import rank_of_mask
-from bpp.cards.notation import mask_of
 from bpp.cards.tables import HAND_OF_RANK
 from bpp.game.betting import Betting
-from bpp.game.view import View
 
 _CATEGORIES = ("high-card", "pair", "two-pair", "three-of-a-kind", "straight", "flush", "full-house", "four-of-a-kind")
 _CATEGORY = np.array([(*_CATEGORIES, "straight-flush").index(category) for category, _ in HAND_OF_RANK], np.int8)
@@ -43,12 +40,6 @@ def grade(own: int, shown: int) -> int:
     if gain == 1:
         return TOP_PAIR if _LEADING_CARD[own] >= _LEADING_CARD[shown] else LOW_PAIR
     return HIGH_CARD if gain == 0 and _LEADING_CARD[own] >= max(_LEADING_CARD[shown] + 1, _KING) else NOTHING
-
-
-def rough_strength(view: View) -> float:
-    """From 0 to 1."""
-    own = mask_of(view.hole + view.board + (view.upcards[view.seat] if view.upcards else ()))
-    return min(grade(rank_of_mask(own), rank_of_mask(mask_of(view.board))) / TOP_PAIR, 1.0)
 
 
 def position(state: Betting) -> list[float]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bpp.arena.tally import UNITS_PER_BIG_BLIND
+from bpp.base.intervals import ci95_of_mean, t95
 
 MOST_GROUPS = 64  # matches are dealt round into this many groups, which are as independent as the matches
 BATCHES = 20  # the stretches of a single match that stand in for independent samples
@@ -38,12 +39,6 @@ class Estimate(NamedTuple):
 
     def __str__(self) -> str:
         return f"{round(self.mbb_per_hand):+,} ± {math.ceil(round(self.ci95, 6)):,}"
-
-
-def t95(freedom: float) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(min(max(freedom, 1), 1e9), 0.975))
 
 
 class Ledger:
@@ -111,6 +106,5 @@ class Purse:
     def estimate(self) -> Estimate | None:
         if (hands := self._hands) < 2:
             return None
-        variance = (self._squares * hands - self._sum**2) / (hands * (hands - 1))
         scale = _MBB / self._copies
-        return Estimate(self._sum / hands * scale, t95(hands - 1) * math.sqrt(variance / hands) * scale, hands, hands)
+        return Estimate(self._sum / hands * scale, ci95_of_mean(hands, self._sum, self._squares) * scale, hands, hands)

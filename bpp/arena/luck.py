@@ -15,8 +15,9 @@ import numpy as np
 
 from bpp.arena.baseline import position
 from bpp.arena.imagining import add_mean_gain
-from bpp.arena.policies import MOST_HOLE_CARDS, Asked, holding_masks, holding_rows
+from bpp.arena.policies import Asked
 from bpp.base.jit import kernel
+from bpp.cards.holdings import holding_index, holding_masks
 from bpp.cards.notation import mask_of
 from bpp.game.betting import Betting
 from bpp.game.hand import Hand
@@ -37,7 +38,7 @@ class LuckRemover:
 
     def __init__(self, rules: Rules, *, corrects_actions: bool = True, missing: int = 0) -> None:
         self._rules, self._corrects_actions, self._missing = rules, corrects_actions, missing
-        self._masks = holding_masks(min(rules.hole_cards, MOST_HOLE_CARDS))
+        self._masks = holding_masks(rules.hole_cards)
         self._ranges = np.ones((rules.seats, len(self._masks)))
         self._positions: dict[tuple[object, ...], np.ndarray] = {}
         self._dealing = []
@@ -89,7 +90,7 @@ class LuckRemover:
     ) -> None:
         positions = np.array([self._position(state) for state in (before, *afters)])
         if self._is_anyones_game(before):
-            held = holding_rows(self._rules.hole_cards)[mask_of(self._hand.holes[actor])]
+            held = holding_index(self._hand.holes[actor])
             _add_even_gain(positions, np.ones(1) if actor < 0 else chances[held], self._gains)
             return
         dealing, trials = self._dealing[before.round], 1

@@ -1,10 +1,8 @@
 """Duplicate matches between agents, on any number of workers."""
 
 import secrets
-import signal
-import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -12,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from bpp.arena import table
+from bpp.arena.audit import CHECKS, is_implausible
 from bpp.arena.entrants import AgentLike, enter
 from bpp.arena.plan import Plan
-from bpp.arena.policies import CHECKS, is_implausible
 from bpp.arena.result import MatchResult
 from bpp.arena.tally import Tally, combine
 from bpp.base.errors import UsageError
 from bpp.base.parallel import Workers, in_step
+from bpp.base.signals import interrupt_held
 from bpp.game.games import DEFAULT_GAME, GameLike, load_game
 from bpp.game.hand import Hand
 
@@ -75,10 +74,11 @@ def play_into(
             for entrant in np.flatnonzero(is_implausible(audits)):
                 what = f"its actions so far are too unlike the chances in its policy. {table.WITHOUT_POLICY}"
                 raise table.agent_error(plan, plan.entrants[entrant].name, tally.last_hand, what)
-            with _interrupts_held():
+            with interrupt_held():
                 result.add(tally)
-                for hand in tally.played if on_hand else ():
-                    on_hand(hand)  # type: ignore[misc]
+                if on_hand:
+                    for hand in tally.played:
+                        on_hand(hand)
             if on_progress:
                 on_progress(int(tally.hands.sum()))
 
@@ -109,19 +109,3 @@ def _share(
     team, part = place
     for work in islice(plan.works(), team, None, teams):
         yield from table.play(plan, keep_hands, work._replace(seatings=work.seatings[part::parts]))
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Let a first Ctrl-C wait until the block is done."""
-    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if not usual or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    signal.signal(signal.SIGINT, lambda *_: signal.signal(signal.SIGINT, signal.default_int_handler))
-    try:
-        yield
-    finally:
-        interrupted = signal.signal(signal.SIGINT, signal.default_int_handler) is signal.default_int_handler
-    if interrupted:
-        raise KeyboardInterrupt

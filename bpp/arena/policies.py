@@ -1,22 +1,19 @@
-"""Asking an agent for its policy, and checking that it really plays that way."""
+"""Asking an agent for its policy, and checking that the answer is one."""
 
-from functools import cache
-from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bpp.base.errors import IllegalActionError
 from bpp.base.jit import kernel
+from bpp.cards.holdings import holding_masks
 from bpp.cards.notation import mask_of
-from bpp.game.actions import KIND_INDEX, Action
+from bpp.game.actions import Action
 from bpp.game.betting import Betting
 from bpp.game.view import View
 
-MOST_HOLE_CARDS = 2  # with more, a policy has too many rows to ask for at every decision
-CHECKS = 4
+HOLE_CARDS = (1, 2)  # with more, a policy has too many rows to ask for at every decision
 _ROW_TOLERANCE = 1e-3
-_SURPRISE = 20  # each check wrongly fails an honest agent with a chance of about exp(−20)
 
 
 class PolicyError(Exception):
@@ -30,16 +27,6 @@ class Asked(NamedTuple):
     outcomes: list[Betting]  # the state after each action
     chances: np.ndarray  # [holding, action]
     uses_cards: bool
-
-
-@cache
-def holding_masks(hole_cards: int) -> np.ndarray:
-    return np.array([mask_of(cards) for cards in combinations(range(52), hole_cards)], np.int64)
-
-
-@cache
-def holding_rows(hole_cards: int) -> dict[int, int]:
-    return {mask: row for row, mask in enumerate(holding_masks(hole_cards).tolist())}
 
 
 def with_decoy(view: View) -> View:
@@ -92,33 +79,3 @@ def _inspect(chances: np.ndarray, masks: np.ndarray, public: int) -> tuple[int, 
         if not abs(total - 1) < _ROW_TOLERANCE or least < -1e-9:
             return row, differ
     return -1, differ
-
-
-def audit_choice(asked: Asked, outcome: Betting, hole: int, strength: float, sums: np.ndarray) -> int:
-    """Add one real choice to `sums`, and return its column in the policy."""
-    assert outcome.last is not None
-    played, row = outcome.last.action, asked.chances[holding_rows(hole.bit_count())[hole]]
-    if played not in asked.actions or row[chosen := asked.actions.index(played)] <= 0:
-        raise PolicyError(f"gives no chance to '{played}', which is what it then played")
-    _add_surprises(row, np.array([KIND_INDEX[kind] for kind, _ in asked.actions]), chosen, strength, sums)
-    return chosen
-
-
-@kernel
-def _add_surprises(chances: np.ndarray, kinds: np.ndarray, chosen: int, strength: float, sums: np.ndarray) -> None:
-    """For each check: how far the choice lies from what the policy expects, and the variance of that."""
-    for check in range(CHECKS):
-        mean = square = found = 0.0
-        for action in range(len(chances)):
-            folds, raises = 1.0 * (kinds[action] == 0), 1.0 * (kinds[action] == 2)
-            value = (folds, raises, (raises - folds) * (strength - 0.5), chances[action])[check]
-            mean, square = mean + chances[action] * value, square + chances[action] * value * value
-            found = value if action == chosen else found
-        sums[0, check] += found - mean
-        sums[1, check] += max(square - mean * mean, 0.0)
-
-
-def is_implausible(sums: np.ndarray) -> np.ndarray:
-    """For sums [..., 2, check]: whether chance cannot explain them, by Freedman's inequality for martingales."""
-    drift, variance = sums[..., 0, :], sums[..., 1, :]
-    return (np.abs(drift) > np.sqrt(2 * _SURPRISE * variance) + 2 * _SURPRISE / 3).any(axis=-1)

@@ -79,10 +79,7 @@ class Review:
 
     def _judge(self, hand: Hand, file: str, view: View, played: Action) -> None:
         decision = self._ask("explain", view)
-        if not isinstance(decision, Decision) or {played.kind, *decision.probabilities} - {
-            "fold",
-            *decision.expected_winnings,
-        }:
+        if not isinstance(decision, Decision) or not _values_all(decision, played):
             raise AgentError("explain must return a bpp.Decision with the expected winnings of every legal action")
         alternative, own = best_alternative(decision), winnings_of(decision, played)
         # Within one kind of action the sizes differ by less than their sampling error.
@@ -93,6 +90,10 @@ class Review:
         if cost > _NEGLIGIBLE:
             entry = cost, -self.decisions.total(), Finding(cost, hand, file, view, played, own, alternative, decision)
             (heapq.heappush if len(self._costliest) < self._keep else heapq.heappushpop)(self._costliest, entry)
+
+
+def _values_all(decision: Decision, played: Action) -> bool:
+    return {played.kind, *decision.probabilities} <= {"fold", *decision.expected_winnings}
 
 
 def best_alternative(decision: Decision) -> Action:

@@ -1,18 +1,9 @@
 """An evolution strategy for noisy scores, whose whole state is its history and fits in a checkpoint."""
 
-import json
 import math
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
-
-from bpp.base.errors import FileError
-from bpp.base.files import check_format, read_text, write_text
-
-FORMAT = 1
-_MAX_CHECKPOINT_BYTES = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -57,30 +48,3 @@ class Search:
         rng = np.random.default_rng([self.seed, len(self.history)])
         half = rng.standard_normal(((self.population + 1) // 2, len(self.start)))
         return np.concatenate([half, -half])[: self.population]
-
-
-def save_checkpoint(path: Path, settings: dict[str, Any], search: Search) -> None:
-    stored = {"format": FORMAT, "settings": settings, "start": search.start.tolist()}
-    write_text(path, json.dumps(stored | {"generations": [*map(asdict, search.history)]}) + "\n")
-
-
-def read_checkpoint(path: Path) -> tuple[dict[str, Any], np.ndarray, list[Generation]]:
-    """The settings, the start and the history."""
-    try:
-        stored = json.loads(read_text(path, max_bytes=_MAX_CHECKPOINT_BYTES))
-        check_format(path, stored.get("format"), FORMAT)
-        settings, start = dict(stored["settings"]), _numbers(stored["start"])
-        history = [Generation(_numbers(past["centre"]), _numbers(past["scores"])) for past in stored["generations"]]
-        if any((len(past.centre), len(past.scores)) != (len(start), settings["population"]) for past in history):
-            raise ValueError("its generations differ in size")
-        if not isinstance(settings["seed"], int) or settings["seed"] < 0:
-            raise ValueError("its seed is no whole number")
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError) as error:
-        raise FileError(f"{path} is not a whole checkpoint of a search ({error}): remove it to start again") from None
-    return settings, np.array(start), history
-
-
-def _numbers(values: Any) -> list[float]:
-    if not all(map(math.isfinite, numbers := [float(value) for value in values])):
-        raise ValueError("it holds a number that is not finite")
-    return numbers

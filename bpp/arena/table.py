@@ -9,14 +9,13 @@ import numpy as np
 
 from bpp.adapters.acpc.outside import OutsideBot
 from bpp.agents.user import describe_failure
-from bpp.arena.baseline import rough_strength
+from bpp.arena.audit import CHECKS, audit_choice
 from bpp.arena.entrants import distinct_ids
 from bpp.arena.luck import Choice, LuckRemover
 from bpp.arena.plan import AGENTS, CHUNK, DECK, LUCK, Plan, Work
-from bpp.arena.policies import CHECKS, MOST_HOLE_CARDS, PolicyError, audit_choice, check_policy, with_decoy
+from bpp.arena.policies import HOLE_CARDS, PolicyError, check_policy, with_decoy
 from bpp.arena.tally import UNITS_PER_BIG_BLIND, Tally, combine
 from bpp.base.errors import AgentError, BppError, IllegalActionError, UnsupportedError
-from bpp.cards.notation import mask_of
 from bpp.game.actions import Action
 from bpp.game.dealer import Deal, deals, play_hand
 from bpp.game.hand import Hand
@@ -101,7 +100,7 @@ class _Seating:
         seeds = plan.seeds(len(self._ids), AGENTS, work.match, work.table, number, work.deals.start)
         for chair, seed in enumerate(seeds):
             self._seat(chair, seed, stack)
-        asks = plan.estimator not in ("divat", "duplicate") and plan.rules.hole_cards <= MOST_HOLE_CARDS
+        asks = plan.estimator not in ("divat", "duplicate") and plan.rules.hole_cards in HOLE_CARDS
         self.open = [asks and callable(getattr(agent, "policy", None)) for agent in self._agents]
         self._observers = [getattr(agent, "observe", None) for agent in self._agents]
         if plan.estimator in ("aivat", "imaginary") and not any(self.open):
@@ -148,12 +147,8 @@ class _Seating:
             action = self._call(chair, "act", agent.act, view)
             if not isinstance(action, Action):
                 raise IllegalActionError(f"it returned {action!r}, not an Action such as bpp.Action('call')")
-            after, choice = view.state.after(action), None
-            if asked:
-                choice = (
-                    asked,
-                    audit_choice(asked, after, mask_of(view.hole), rough_strength(view), self._audits[chair]),
-                )
+            after = view.state.after(action)
+            choice = (asked, audit_choice(asked, view, after, self._audits[chair])) if asked else None
         except IllegalActionError as error:
             raise self._failure(chair, f"played an illegal action at {view!r}: {error}") from error
         except PolicyError as error:

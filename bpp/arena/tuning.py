@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bpp.agents.registry import agent_class, anchored, build_agent
+from bpp.arena.checkpoint import read_checkpoint, save_checkpoint
 from bpp.arena.entrants import enter
 from bpp.arena.ledger import Estimate
 from bpp.arena.match import play_into
 from bpp.arena.plan import Plan
 from bpp.arena.result import MatchResult
-from bpp.arena.search import Search, read_checkpoint, save_checkpoint
+from bpp.arena.search import Search
 from bpp.base.errors import FileError, UnsupportedError
 from bpp.base.parallel import Workers
 from bpp.decision.parameters import Curves, Schema
@@ -95,7 +96,7 @@ class Tuning:
         if checkpoint.exists():
             settings, search.start, search.history = read_checkpoint(checkpoint)
             differing = [key for key, value in self._settings().items() if settings.get(key) != value]
-            if differing or len(search.start) != len(point):
+            if differing:
                 raise FileError(
                     f"{checkpoint} belongs to a search with other settings ({', '.join(differing)}): "
                     "repeat them, remove it, or name another with --checkpoint"
@@ -103,10 +104,13 @@ class Tuning:
         return search
 
     def _settings(self) -> dict[str, Any]:
+        """As a checkpoint holds them."""
+        rules = {name: getattr(self.rules, name) for name in _RULES_THAT_MATTER}
         return {
             "agent": self.agent,
             "against": list(self.opponents),
-            "game": repr([getattr(self.rules, name) for name in _RULES_THAT_MATTER]),
+            "game": {name: list(value) if isinstance(value, tuple) else value for name, value in rules.items()},
+            "parameters": [f"{axis.round}.{axis.name}" if axis.round else axis.name for axis in self._axes],
             "hands": self.hands,
             "population": self.population,
             "seed": self.seed,

@@ -1,32 +1,28 @@
 """The same work on one core, on several through joblib, or on a Dask cluster. Results always come in order."""
 
-import logging
 import signal
 import sys
-import threading
 import warnings
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from functools import partial
 from itertools import islice, zip_longest
 from typing import Any, Self, TypeVar
 
-from bpp.base.errors import BppError, UnsupportedError, UsageError
+from bpp.base.cluster import Cluster
+from bpp.base.errors import BppError, UsageError
+from bpp.base.signals import handling
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_JOBS = 512
-CONNECT_SECONDS = 10
-WAIT_FOR_WORKER_SECONDS = 60
 _ITEMS_PER_JOB = 64  # joblib runs ahead of its reader, so it is given only this many items at a time
-_ITEMS_PER_THREAD = 8
 _TIDY_SECONDS = 2
 
 
 class WorkerError(BppError):
-    """A worker process or a cluster cannot be reached, or is gone."""
+    """A worker process is gone."""
 
 
 class Workers:
@@ -36,26 +32,26 @@ class Workers:
     """
 
     def __init__(self, jobs: int = 1, scheduler: str | None = None) -> None:
-        if not 1 <= jobs <= MAX_JOBS:
-            raise UsageError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
-        self.jobs, self.scheduler = jobs, scheduler
-        self._client: Any = None
+        if jobs not in range(1, MAX_JOBS + 1):
+            raise UsageError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs!r}")
+        self.jobs, self.scheduler = int(jobs), scheduler
+        self._cluster: Cluster | None = None
 
     def __enter__(self) -> Self:
         if self.scheduler is not None:
-            self._client = _connect(self.scheduler)
+            self._cluster = Cluster(self.scheduler)
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._client is not None:
-            self._client.close()
+        if self._cluster is not None:
+            self._cluster.close()
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
         """`function` of each item, lazily and in flat memory. Closing the generator drops the work in progress."""
-        if self.scheduler is None and self.jobs == 1:
+        if self._cluster is None and self.jobs == 1:
             yield from map(function, items)
             return
-        spread = self._on_cores if self.scheduler is None else self._on_cluster
+        spread = self._on_cores if self._cluster is None else self._cluster.map
         with closing(spread(partial(_holding_errors, function), iter(items))) as outcomes:
             for outcome in outcomes:
                 if isinstance(outcome, BppError):
@@ -78,50 +74,6 @@ class Workers:
             finally:
                 with warnings.catch_warnings(action="ignore"):  # joblib warns of results that were not read
                     results.close()
-
-    def _on_cluster(self, function: Callable[[Any], Any], items: Iterator[Any]) -> Generator[Any, None, None]:
-        from concurrent.futures import CancelledError
-
-        from distributed import KilledWorker
-
-        pending: deque[Any] = deque()
-        try:
-            while True:
-                room = _ITEMS_PER_THREAD * self._count_threads() - len(pending)
-                pending.extend(self._client.submit(function, item, pure=False) for item in islice(items, max(room, 0)))
-                if not pending:
-                    return
-                yield self._wait_for(pending.popleft())
-        except (CancelledError, KilledWorker, OSError) as error:
-            raise WorkerError(f"lost the Dask cluster at {self.scheduler}: {error}") from error
-
-    def _wait_for(self, future: Any) -> Any:
-        while True:
-            try:
-                return future.result(timeout=CONNECT_SECONDS)
-            except TimeoutError:
-                if future.status == "error":
-                    raise
-                self._count_threads()
-
-    def _count_threads(self) -> int:
-        if self._client.status != "running":
-            raise ConnectionError("the scheduler closed the connection")
-        if threads := sum(self._client.nthreads().values()):
-            return threads
-        try:
-            self._client.wait_for_workers(1, timeout=WAIT_FOR_WORKER_SECONDS)
-        except TimeoutError:
-            raise WorkerError(f"the cluster has no workers: start one with `dask worker {self.scheduler}`") from None
-        return 1
-
-
-def ordered_map(
-    function: Callable[[Item], Result], items: Iterable[Item], *, jobs: int = 1, scheduler: str | None = None
-) -> Generator[Result, None, None]:
-    """`Workers.map`, for a single use."""
-    with Workers(jobs, scheduler) as workers:
-        yield from workers.map(function, items)
 
 
 def in_step(
@@ -181,17 +133,9 @@ def _holding_errors(function: Callable[[Any], Any], item: Any) -> Any:
         return error
 
 
-@contextmanager
-def _starting_processes() -> Iterator[None]:
+def _starting_processes() -> AbstractContextManager[None]:
     """A process inherits a deaf ear to Ctrl-C, which covers its first second, before `_prepare_process`."""
-    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is None:
-        yield
-        return
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
+    return handling(signal.SIGINT, signal.SIG_IGN)
 
 
 def _prepare_process() -> None:
@@ -202,17 +146,3 @@ def _prepare_process() -> None:
 
 def _lost_process() -> WorkerError:
     return WorkerError("a worker process crashed or ran out of memory: try again with one job")
-
-
-def _connect(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise UnsupportedError('a scheduler needs Dask: run `pip install ".[dask]"` in a clone of bpp') from None
-    if not address.strip():
-        raise UsageError("the scheduler's address is empty: give one such as tcp://127.0.0.1:8786")
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # what matters is raised as well
-    try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise WorkerError(f"cannot reach a Dask scheduler at {address} ({error}): is `dask scheduler` up?") from None

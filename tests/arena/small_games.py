@@ -9,7 +9,8 @@ from zlib import crc32
 import numpy as np
 
 from bpp.arena import luck
-from bpp.arena.policies import check_policy, holding_masks, holding_rows
+from bpp.arena.policies import check_policy
+from bpp.cards.holdings import holding_index, holding_masks
 from bpp.cards.notation import mask_of, parse_cards
 from bpp.game.actions import Action
 from bpp.game.betting import Betting
@@ -83,7 +84,7 @@ def lines(deal, state, chance, choices):
         return
     view = deal.view(state, state.actor, players)
     asked = arbitrary_policy(view._replace(hole=(0, 1)[: len(view.hole)]))
-    for column, share in enumerate(asked.chances[holding_rows(len(view.hole))[mask_of(view.hole)]]):
+    for column, share in enumerate(asked.chances[holding_index(view.hole)]):
         yield from lines(deal, asked.outcomes[column], chance * share, [*choices, (asked, column)])
 
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from bpp.arena.search import Search, read_checkpoint
+from bpp.arena.checkpoint import read_checkpoint
+from bpp.arena.search import Search
 from bpp.arena.tuning import SEARCH_BOUNDS, Tuning
 from bpp.base.errors import FileError
 from bpp.game.games import LIMIT_HOLDEM
@@ -32,8 +33,9 @@ def test_tuned_curves_still_bluff():
     [
         ("", "not a whole checkpoint"),
         ("[]", "not a whole"),
-        ('{"format": 1}', "not a whole"),
-        ('{"format": 9}', "upgrade"),
+        ('{"format": 1}', "not the checkpoint of a curve search"),
+        ('{"kind": "curve search", "format": 1}', "not a whole"),
+        ('{"kind": "curve search", "format": 9}', "upgrade"),
     ],
 )
 def test_a_damaged_checkpoint_is_refused(tmp_path, text, complaint):

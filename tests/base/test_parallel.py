@@ -5,7 +5,7 @@ from itertools import count, islice
 import pytest
 
 from bpp.base.errors import UnsupportedError, UsageError
-from bpp.base.parallel import WorkerError, in_step, ordered_map
+from bpp.base.parallel import WorkerError, Workers, in_step
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -15,7 +15,7 @@ def test_results_come_lazily_and_in_order_up_to_the_first_error(jobs):
             raise UsageError(f"not {number}")
         return number**2
 
-    results = ordered_map(square, count(), jobs=jobs)
+    results = Workers(jobs).map(square, count())
     assert list(islice(results, 150)) == [number**2 for number in range(150)]
     with pytest.raises(UsageError, match="not 150"):
         next(results)
@@ -36,4 +36,4 @@ def test_a_process_that_dies_is_an_error_and_not_a_hang():
 def test_a_missing_extra_names_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(UnsupportedError, match=r'pip install "\.\[dask\]"'):
-        list(ordered_map(abs, [1], scheduler="tcp://127.0.0.1:8786"))
+        Workers(scheduler="tcp://127.0.0.1:8786").__enter__()

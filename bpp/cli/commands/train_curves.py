@@ -54,8 +54,8 @@ def command(
     The search is saved after every generation: run the same command again to resume it. Its winner is written
     only if it also does better than the start on fresh deals.
     """
+    from bpp.arena.checkpoint import read_checkpoint
     from bpp.arena.match import chosen_seed
-    from bpp.arena.search import read_checkpoint
     from bpp.arena.tuning import Tuning, schema_of
     from bpp.base.parallel import Workers
     from bpp.cli import tuning_report
