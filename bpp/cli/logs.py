@@ -1,14 +1,14 @@
 """Reading logs for a command: a progress bar, and then an account of what was not read."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument
 
-from bpp.base.errors import UsageError
+from bpp.base.errors import FileError, UsageError
 from bpp.cli.output import progress, warn
 
 if TYPE_CHECKING:
@@ -40,7 +40,19 @@ def reading_counts(hands: "Hands") -> dict[str, Any]:
 
 
 def refuse_to_overwrite(out: Path, paths: Sequence[Path]) -> None:
-    if out.exists() and any(path.exists() and out.samefile(path) for path in paths):
+    """Refuse an output that is one of `paths`, or a log in one of those folders."""
+    from bpp.history.reading import read_hands
+
+    def is_among(place: Path) -> bool:
+        return any(path.exists() and place.samefile(path) for path in paths)
+
+    if not out.is_file():
+        return
+    is_input = is_among(out)
+    if not is_input and any(map(is_among, out.resolve().parents)):
+        with suppress(FileError):  # it holds no hand, as the table from an earlier `stats --csv` does not
+            is_input = bool(next(read_hands(out)))
+    if is_input:
         raise UsageError(f"{out} is one of the logs to read, and writing would replace it: name a new file")
 
 

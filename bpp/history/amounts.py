@@ -12,7 +12,8 @@ from bpp.game.showdown import Chips
 ONE = Decimal(1)
 CENT = Decimal("0.01")
 _SMALL_UNITS = (CENT, CENT**2, CENT**3, CENT**4)
-MAX_AMOUNT = 10**15
+MAX_DIGITS = 15  # before the decimal point
+MAX_AMOUNT = 10**MAX_DIGITS
 
 _SHARE_PLACES = 6  # of a chip, as the ACPC dealer prints a split pot
 _LARGEST_SHARE_DENOMINATOR = 500  # six places tell all such fractions apart
@@ -40,7 +41,7 @@ def parse_amount(text: str, decimal_mark: str | None = None) -> Decimal:
             whole, places = whole[:at].replace(whole[at], "!"), whole[at + 1 :]
         if _GROUPED.fullmatch(whole):
             whole = re.sub("[^0-9]", "", whole)
-        if whole + places and _DIGITS.fullmatch(whole + places) and len(whole) < 16:
+        if whole + places and _DIGITS.fullmatch(whole + places) and len(whole) <= MAX_DIGITS:
             return Decimal(f"{'-' if sign.strip('+') else ''}{whole or 0}.{places}")
     raise NotationError(f"cannot read the amount {text[:40]!r}")
 

@@ -4,6 +4,8 @@ import json
 import re
 from contextlib import suppress
 
+INFO_COLUMNS = ("match", "site", "table", "time", "currency")  # the keys of `Hand.info` that have a column
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 _REFORMATTED = re.compile(r"(\d{1,3}(?:[.,\s]\d{3}){1,6})(?:[.,]00?)?|(\d{1,20})[.,]00?")
 

@@ -9,6 +9,11 @@ from bpp.game.games import holdem, load_game
 from bpp.game.rules import MAX_SEATS, UNLIMITED, Rules, Structure
 
 STUD = "five-card-stud"
+STRUCTURES: dict[str, Structure] = {
+    "limit-holdem": "limit",
+    "potlimit-holdem": "pot-limit",
+    "nolimit-holdem": "no-limit",
+}
 USUAL_CAPS = (3, 4, 4, 4)
 NO_CAPS = (None,) * 4
 
@@ -77,13 +82,6 @@ def plain_rules(game: str, seats: int) -> Rules:
     return holdem(STRUCTURES[game], seats, 5, 10)
 
 
-STRUCTURES: dict[str, Structure] = {
-    "limit-holdem": "limit",
-    "potlimit-holdem": "pot-limit",
-    "nolimit-holdem": "no-limit",
-}
-
-
 def game_name(rules: Rules) -> str:
     return rules.structure.replace("-", "") + "-holdem" if not any(rules.up_cards) else STUD
 
@@ -99,6 +97,7 @@ class PhhTable(NamedTuple):
     stacks: tuple[int, ...]
 
 
+PHH_INFO = {"site": "venue", "event": "event", "table": "table", "currency": "currency"}  # by key of `Hand.info`
 PHH_STRUCTURES: dict[str, Structure] = {"FT": "limit", "NT": "no-limit", "PT": "pot-limit", "F5S": "limit"}
 
 

@@ -1,6 +1,6 @@
-"""Finding the player that a user asks for."""
+"""The error for a player who is not in the logs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from itertools import islice
 
@@ -9,12 +9,10 @@ from bpp.base.errors import UsageError
 _LISTED = 8
 
 
-def find_player(wanted: str, names: Collection[str]) -> str:
-    """`wanted` if the logs have that name, or else the one name that differs from it only in case."""
-    alike = [wanted] if wanted in names else [name for name in names if name.casefold() == wanted.casefold()]
-    if len(alike) != 1:
-        raise no_such_player(wanted, names)
-    return alike[0]
+def require_players(wanted: Iterable[str], names: Collection[str]) -> None:
+    for name in wanted:
+        if name not in names:
+            raise no_such_player(name, names)
 
 
 def no_such_player(wanted: str, names: Collection[str]) -> UsageError:

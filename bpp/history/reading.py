@@ -10,13 +10,12 @@ from typing import Any
 from bpp.base.errors import FileError, UsageError
 from bpp.game.hand import Hand
 from bpp.history import unread
+from bpp.history.archives import open_texts
+from bpp.history.folders import list_files
 from bpp.history.formats import format_of
 from bpp.history.keys import hand_key
 from bpp.history.results import UNKNOWN_RESULT
-from bpp.history.sources import list_files, open_texts
 from bpp.history.text import Skip, Text
-
-__all__ = ["Hands", "Skip", "hand_key", "read_hands"]
 
 MAX_SKIPS_IN_A_ROW = 50_000
 
@@ -85,11 +84,8 @@ class Hands(Iterator[Hand]):
                 gatherer = None
             self.file, reader = text.name, format_of(text.head)
             if reader is None:
-                yield from (
-                    _within_reason(unread.explain(text))
-                    if text.head.strip() or any(map(str.strip, text.lines()))
-                    else ()
-                )
+                if any(map(str.strip, text.lines())):  # an empty file is no fault
+                    yield from _within_reason(unread.explain(text))
             elif hasattr(reader, "Gatherer"):
                 gatherer = gatherer or reader.Gatherer()
                 gatherer.add(text)

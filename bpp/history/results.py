@@ -15,9 +15,7 @@ UNKNOWN_RESULT = "unknown"  # as `info["result"]`: nobody showed, and the log do
 def checked(hand: Hand, rake: Chips | None = 0) -> Hand:
     """`hand`, if its cards fit its betting and its payoffs fit both. A `rake` of None is one that is not stated."""
     state, nets = hand.state, hand.payoffs
-    check_cards(state, hand.holes, hand.board, hand.upcards)
-    if len({*hand.players}) < len(hand.players):
-        raise NotationError("two players have the same name")
+    _check_table(hand)
     if "result" in hand.info:  # run twice, cashed out and the like: the reader has checked what can be checked
         return hand
     taken = -sum(nets)
@@ -29,6 +27,12 @@ def checked(hand: Hand, rake: Chips | None = 0) -> Hand:
     if due != nets:
         _check_shares(hand, due, judged)
     return hand
+
+
+def _check_table(hand: Hand) -> None:
+    check_cards(hand.state, hand.holes, hand.board, hand.upcards)
+    if len({*hand.players}) < len(hand.players):
+        raise NotationError("two players have the same name")
 
 
 def _most_rake(hand: Hand) -> int:
@@ -62,9 +66,7 @@ def _check_shares(hand: Hand, due: Sequence[Chips], judged: bool) -> None:
 def settled(hand: Hand, mucked: Sequence[int] = ()) -> Hand:
     """`hand` with the payoffs that its cards give, for a log that states none."""
     state = hand.state
-    check_cards(state, hand.holes, hand.board, hand.upcards)
-    if len({*hand.players}) < len(hand.players):
-        raise NotationError("two players have the same name")
+    _check_table(hand)
     holes = [() if seat in mucked else hole for seat, hole in enumerate(hand.holes)] if mucked else hand.holes
     if state.is_showdown and all(len(holes[seat]) < hand.rules.hole_cards for seat in state.live):
         standing = [seat for seat in state.live if seat not in mucked]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import time
 from decimal import Decimal
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 from bpp.base.errors import NotationError
@@ -17,6 +18,7 @@ _KEY = re.compile(r"[A-Za-z0-9_-]+")
 _ONE_NUMBER = re.compile(_NUMBER)
 _NUMBERS = re.compile(rf"\[{_NUMBER}(?:, {_NUMBER})*\]")
 _TIME = re.compile(r"(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]")
+_DEEP_KEY = re.compile(rf"(?m)^(?:[^.=\n#]*+\.){{{MAX_DEPTH}}}")
 _STRINGS_AND_COMMENTS = re.compile(r"""'[^'\n]*'|"(?:[^"\\\n]|\\.)*+"|#.*""")
 
 
@@ -70,13 +72,9 @@ def _number(text: str) -> int | Decimal:
 
 
 def _general(text: str) -> dict[str, Any]:
-    if text.count("[") + text.count("{") > MAX_DEPTH:
-        depth = 0
-        for bracket in re.findall(r"[][{}]", _STRINGS_AND_COMMENTS.sub("", text)):
-            depth += 1 if bracket in "[{" else -1
-            if depth > MAX_DEPTH:
-                raise NotationError(f"the TOML is nested deeper than the limit of {MAX_DEPTH}")
-    if re.search(rf"(?m)^(?:[^.=\n#]*+\.){{{MAX_DEPTH}}}", _STRINGS_AND_COMMENTS.sub("", text).replace(",", "=")):
+    bare = _STRINGS_AND_COMMENTS.sub("", text)
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in re.findall(r"[][{}]", bare))
+    if max(depths, default=0) > MAX_DEPTH or _DEEP_KEY.search(bare.replace(",", "=")):
         raise NotationError(f"the TOML is nested deeper than the limit of {MAX_DEPTH}")
     try:
         return tomllib.loads(text, parse_float=Decimal)

@@ -11,13 +11,11 @@ from bpp.base.errors import UnsupportedError, UsageError
 from bpp.base.files import PathLike, replacing
 from bpp.game.hand import Hand
 from bpp.game.rules import Rules
-from bpp.history.appending import append_hand
+from bpp.history.extras import FORMAT
 from bpp.history.writers.acpc import AcpcEncoder
 from bpp.history.writers.encoder import Encoder
 from bpp.history.writers.phh import PhhEncoder
 from bpp.history.writers.table import TableEncoder
-
-__all__ = ["HandWriter", "append_hand", "hand_writer", "write_hands"]
 
 _ENCODERS: dict[str, Callable[[], Encoder]] = {
     ".phhs": PhhEncoder,
@@ -56,7 +54,7 @@ def hand_writer(path: PathLike, rules: Rules | None = None) -> Iterator[HandWrit
     if rules is not None and (refusal := encoder.refusal(rules)):
         raise UnsupportedError(f"cannot write {path}: {refusal}; use .phhs or .csv")
     with ExitStack() as stack:
-        put: Callable[[bytes], object] = (stream := stack.enter_context(replacing(path))).write
+        put: Callable[[bytes], object] = (stream := stack.enter_context(replacing(path, version=FORMAT))).write
         if name.endswith(".gz"):
             put = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0)).write
         yield HandWriter(encoder, put)

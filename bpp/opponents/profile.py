@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from pgmpy.factors.discrete import TabularCPD
 
 FORMAT = 1
-MAX_BYTES = 500_000_000  # room for some 40 million hands, at 11 bytes each to know them again
+MAX_BYTES = 200_000_000  # room for some 18 million hands, at 11 bytes each to know them again
+MAX_VALUES = 5_000_000  # more than all the tables have cells. Parsed, a value takes far more room than its text
 SUFFIX = ".json"
 
 # Classes are named, not imported, so that a kind of model costs nothing until it is needed.
@@ -76,10 +77,8 @@ class Profile:
     @property
     def main_game(self) -> tuple[str, int]:
         """The game that it knows best, and 2 for heads-up or 6 for a fuller table."""
-        games = [(game, seats) for game in GAME_NAMES for seats in (2, 6)]
-        return max(
-            games, key=lambda each: self.model(hand_type_model(load_game(each[0], seats=each[1])), each[0]).hands
-        )
+        tables = {(game, seats): load_game(game, seats=seats) for game in GAME_NAMES for seats in (2, 6)}
+        return max(tables, key=lambda table: self.hands_under(tables[table]))
 
     def _models_under(self, rules: Rules) -> list[Model]:
         kept = (self._models.get((family_of(rules), kind)) for kind in _KINDS)
@@ -149,7 +148,9 @@ class Profile:
                 games.setdefault(game, {})[kind] = model.to_json()
         stored = {"kind": "profile", "format": FORMAT, "name": self.name, "origin": self.origin, "games": games}
         stored["counted_hands"] = base64.b64encode(self._counted.astype("<u8").tobytes()).decode()
-        write_text(path, _readable(stored) + "\n")
+        if len(text := _readable(stored) + "\n") > MAX_BYTES:
+            raise FileError(f"cannot write {path}: a profile's limit is {MAX_BYTES:,} bytes; fit fewer hands")
+        write_text(path, text, version=FORMAT)
 
     def __repr__(self) -> str:
         return f"<Profile of {self.name!r}, {self.hands:,} hands>"
@@ -157,8 +158,11 @@ class Profile:
 
 def load_profile(path: PathLike) -> Profile:
     """Read a profile that `bpp fit`, `bpp play` or `Profile.save` wrote."""
+    text = read_text(path, max_bytes=MAX_BYTES)
+    if sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise FileError(f"{path} is not a profile: it has more than the limit of {MAX_VALUES:,} values")
     try:
-        stored = json.loads(read_text(path, max_bytes=MAX_BYTES))
+        stored = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise FileError(f"{path} is not a profile, or is cut short ({error}): make one with bpp fit") from None
     if not isinstance(stored, dict) or stored.get("kind") != "profile":

@@ -18,8 +18,11 @@ CARD_RATES = ("showdowns_won", "bluffing", "trapping", "cards_known")
 
 Counts = tuple[int, ...]  # events and chances in turn, for each of a list of rates
 
-_VPIP, _PFR, _AGGRESSION, _FOLDS, _REACHED = 0, 2, 4, 6, 2 * len(BETTING_RATES) - 2
-_LOOSENESS = _REACHED - 2
+# Where a rate's events stand among the counts. Its chances come next.
+_PLACE = {name: 2 * at for rates in (BETTING_RATES, CARD_RATES) for at, name in enumerate(rates)}
+_VPIP, _PFR, _AGGRESSION = _PLACE["vpip"], _PLACE["pfr"], _PLACE["aggression"]
+_LOOSENESS, _REACHED = _PLACE["looseness"], _PLACE["showdowns_reached"]
+_WON, _BLUFFS, _TRAPS, _KNOWN = (_PLACE[name] for name in CARD_RATES)
 
 
 def chosen_moves(hand: Hand) -> tuple[Move, ...]:
@@ -31,8 +34,8 @@ def chosen_moves(hand: Hand) -> tuple[Move, ...]:
 
 def betting_counts(state: Betting, moves: tuple[Move, ...]) -> tuple[Counts, ...]:
     """By seat, the counts of `BETTING_RATES`."""
-    counts = [[0] * (_REACHED + 2) for _ in state.folded]
-    folds = _FOLDS + 8 * (not state.rules.is_holdem)
+    counts = [[0] * (2 * len(BETTING_RATES)) for _ in state.folded]
+    folds = _PLACE[(HOLDEM_FOLDS if state.rules.is_holdem else STUD_FOLDS)[0]]
     for before, seat, (kind, _), paid in moves:
         own = counts[seat]
         if before.round == 0:
@@ -50,7 +53,7 @@ def betting_counts(state: Betting, moves: tuple[Move, ...]) -> tuple[Counts, ...
             own[folds + 2 * min(before.round, 3) + 1] += 1
     if state.round:
         for seat in state.live:
-            counts[seat][_REACHED:] = int(state.is_showdown), 1
+            counts[seat][_REACHED : _REACHED + 2] = int(state.is_showdown), 1
     return tuple([_shared(tuple(own)) for own in counts])
 
 
@@ -59,20 +62,22 @@ def card_counts(hand: Hand, moves: tuple[Move, ...], returned: tuple[int, ...]) 
     state, counts = hand.state, [[0] * (2 * len(CARD_RATES)) for _ in hand.players]
     if state.is_showdown and hand.info.get("result") != "unknown":
         for seat in state.live:
-            counts[seat][:2] = int(hand.payoffs[seat] + state.spent[seat] > returned[seat]), 1
+            counts[seat][_WON : _WON + 2] = int(hand.payoffs[seat] + state.spent[seat] > returned[seat]), 1
     strengths: dict[tuple[int, int], float] = {}
     for before, seat, (kind, _), _ in moves:
         if before.round == 0:
             continue
         own, known = counts[seat], len(hand.holes[seat]) == state.rules.hole_cards
-        own[6:] = int(known), 1
+        own[_KNOWN : _KNOWN + 2] = int(known), 1
         if known:
             if (strength := strengths.get((seat, before.round))) is None:
                 strength = strengths[seat, before.round] = strength_of(hand, before, seat)
             if kind == "raise":
-                own[2], own[3] = own[2] + (strength < WEAK), own[3] + 1
+                own[_BLUFFS] += strength < WEAK
+                own[_BLUFFS + 1] += 1
             if strength >= STRONG and (kind == "raise" or before.raise_range):
-                own[4], own[5] = own[4] + (kind == "call"), own[5] + 1
+                own[_TRAPS] += kind == "call"
+                own[_TRAPS + 1] += 1
     return [_shared(tuple(own)) for own in counts]
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from bpp.base.errors import FileError
 from bpp.history import appending
+from bpp.history.appending import append_hand
 from bpp.history.reading import read_hands
-from bpp.history.writing import append_hand
 from tests.history.games import LIMIT, random_hands
 
 HANDS = random_hands(LIMIT, 30)

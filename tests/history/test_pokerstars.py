@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from bpp.game.games import holdem
-from bpp.history.reading import hand_key
+from bpp.history.keys import hand_key
 from tests.history.games import STANDARD, random_hands
 from tests.history.sites import pokerstars_text, public
 

@@ -11,8 +11,9 @@ from contextlib import suppress
 import pytest
 
 from bpp.base.errors import FileError, UsageError
-from bpp.history import sources
-from bpp.history.reading import hand_key, read_hands
+from bpp.history import archives
+from bpp.history.keys import hand_key
+from bpp.history.reading import read_hands
 from bpp.history.writing import write_hands
 from tests.history.games import GAMES, random_hands
 from tests.history.sites import pokerstars_text, write_irc_month
@@ -122,10 +123,10 @@ def test_what_is_not_read_is_named(why_not, content, reason):
 
 def test_limits_on_packing(why_not, read, monkeypatch, texts):
     data = texts["a.log"].encode()
-    for _ in range(sources.MAX_NESTING + 1):
+    for _ in range(archives.MAX_NESTING + 1):
         data = gzip.compress(data)
     assert "nested deeper" in why_not(data)
-    monkeypatch.setattr(sources, "FREE_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr(archives, "FREE_UNPACKED_BYTES", 100_000)
     hands, reader = read(bz2.compress(texts["a.log"].encode() + b"# and so on\n" * 200_000))
     assert len(hands) == len(HANDS) and "times its size" in reader.skipped[0].reason
 

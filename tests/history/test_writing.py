@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bpp.base.errors import UnsupportedError, UsageError
-from bpp.history.reading import hand_key, read_hands
+from bpp.history.keys import hand_key
+from bpp.history.reading import read_hands
 from bpp.history.writing import hand_writer, write_hands
 from tests.history.games import GAMES, LIMIT, STANDARD, STUD, UNUSUAL, random_hands
 

@@ -84,7 +84,7 @@ def test_fit_writes_profiles_and_counts_no_hand_twice(run, tmp_path):
     assert "90 did not" in again.stdout and AWKWARD[0] in again.stdout and (tmp_path / "p.svg").exists()
     assert len(stored) == 3 and stored == {path: path.read_bytes() for path in stored}
     assert bpp.load_profile(second["profiles"]["cy"]).hands_counted == 90
-    assert "did you mean 'cy'" in run("fit", tmp_path / "later.csv", "--out", out, "--player", "CY").stderr
+    assert "Did you mean 'cy'" in run("fit", tmp_path / "later.csv", "--out", out, "--player", "CY").stderr
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from bpp.base.errors import UnsupportedError, UsageError
+from bpp.base.errors import UnsupportedError
+from bpp.base.files import check_writable
 from bpp.cli.logs import LogPaths, reading_counts, reading_logs, refuse_to_overwrite
 from bpp.cli.options import Json
 from bpp.cli.output import console, print_json, printable, warn
@@ -24,8 +25,7 @@ def command(
     """
     from bpp.history.writing import hand_writer
 
-    if out.is_dir():
-        raise UsageError(f"{out} is a folder: give --out the name of a file, such as hands.phhs")
+    check_writable(out)
     refuse_to_overwrite(out, paths)
     with hand_writer(out) as log:
         with reading_logs(paths, "Converting") as hands:

@@ -1,10 +1,14 @@
+"""`bpp fit`."""
+
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from bpp.cli import options
-from bpp.cli.logs import LogPaths
+from bpp.cli.logs import LogPaths, reading_counts, reading_logs
+from bpp.cli.output import print_json, progress
 
 
 def command(
@@ -18,24 +22,22 @@ def command(
     json: options.Json = False,
 ) -> None:
     """Learn a profile of each player from hand histories."""
-    import shlex
-
-    from bpp.base.files import locked
+    from bpp.base.files import check_writable
     from bpp.cli.figures import check_figure_path
-    from bpp.cli.fit_report import FitReport, require_players
-    from bpp.cli.logs import reading_counts, reading_logs
-    from bpp.cli.output import print_json, progress
+    from bpp.cli.fit_report import FitReport
+    from bpp.history.names import require_players
     from bpp.opponents.fitting import Fit
-    from bpp.opponents.memory import profile_path, stored_profile
+    from bpp.opponents.memory import locked_profiles, profile_path, stored_profile
 
     if plot:
         check_figure_path(plot)
+    check_writable(out / "PLAYER.json")
     fit, report = Fit(lambda name: stored_profile(out, name), player or ()), FitReport()
-    with locked(out / "profiles"):  # two fits at once would each drop the other's hands
+    with locked_profiles(out):
         with reading_logs(paths) as hands:
             for hand in hands:
                 fit.add(hand, hands.key)
-        require_players(player or (), fit.names_met)
+        require_players(player or (), dict(fit.names_met.most_common()))
         with progress("Fitting", len(player or fit.names_met)) as advance:
             for profile, added in fit.finish():
                 path = profile_path(out, profile.name)
@@ -45,10 +47,15 @@ def command(
                         profile.save(path)
                     report.add(profile, added, path)
                 advance(1)
-    if json:
-        used = {"hands_used": fit.hands_used, "hands_unused": fit.hands_unused, "hands_added": report.added}
-        print_json(reading_counts(hands) | {"profiles": {name: str(at) for name, at in report.paths.items()}} | used)
-    else:
-        report.show(fit, out)
-    if plot:
-        report.plot(plot)
+    try:
+        if json:
+            profiles = {name: str(path) for name, path in report.paths.items()}
+            used = {"hands_used": fit.hands_used, "hands_unused": fit.hands_unused, "hands_added": report.added}
+            print_json(reading_counts(hands) | {"profiles": profiles} | used)
+        else:
+            report.show(fit, out)
+    finally:  # a closed pipe must not cost the plot
+        if plot:
+            from bpp.cli.fit_plot import draw
+
+            draw(plot, report.leading)

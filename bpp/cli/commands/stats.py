@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from bpp.cli.figures import check_figure_path, check_writable
+from bpp.base.files import check_writable
+from bpp.cli.figures import check_figure_path
 from bpp.cli.logs import LogPaths, reading_counts, reading_logs, refuse_to_overwrite
 from bpp.cli.options import Json, Plot, Seed
 from bpp.cli.output import console, print_json, warn
@@ -32,7 +33,7 @@ def command(
     Every rate comes with a 95% interval, and the players are clustered by style with k-means.
     """
     from bpp.cli import stats_report
-    from bpp.history.names import find_player
+    from bpp.history.names import require_players
     from bpp.opponents.clusters import cluster_styles
     from bpp.opponents.statistics import player_statistics
 
@@ -43,8 +44,8 @@ def command(
         refuse_to_overwrite(csv, paths)
     with reading_logs(paths) as hands:
         everyone = player_statistics(hands)
-    names = [find_player(wanted, everyone) for wanted in player or ()]
-    chosen = {name: everyone[name] for name in names} or everyone
+    require_players(player or (), everyone)
+    chosen = {name: everyone[name] for name in player or ()} or everyone
     styles = cluster_styles(everyone, clusters, seed=seed or 0)
     if mixed := sum(len(each.nets) > 1 for each in chosen.values()):
         warn(f"Warning: the net of {mixed:,} player(s) adds up different currencies or chips; mbb/hand is comparable.")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice, permutations
 from operator import itemgetter
@@ -19,7 +20,7 @@ from bpp.game.hand import Hand
 from bpp.game.notation import parse_betting
 from bpp.game.rules import Rules
 from bpp.game.showdown import Chips
-from bpp.history.amounts import ONE, parse_amount, share_of_chips
+from bpp.history.amounts import MAX_DIGITS, ONE, parse_amount, share_of_chips
 from bpp.history.cards import known_cards
 from bpp.history.extras import Extras, parse_extras
 from bpp.history.implied import dealer_rules
@@ -292,7 +293,7 @@ def _payoffs(nets: str, seats: int) -> tuple[Chips, ...]:
     amounts = nets.split("|")
     if len(amounts) != seats:
         raise NotationError(f"there are {len(amounts)} results for {seats} players")
-    try:
-        return tuple(map(int, amounts)) if len(nets) < 400 else _payoffs("", seats)
-    except ValueError:
-        return tuple([share_of_chips(parse_amount(amount, "."), ONE) for amount in amounts])
+    if max(map(len, amounts)) < MAX_DIGITS:
+        with suppress(ValueError):
+            return tuple(map(int, amounts))
+    return tuple([share_of_chips(parse_amount(amount, "."), ONE) for amount in amounts])

@@ -17,7 +17,7 @@ from bpp.game.showdown import Chips, settle, uncalled
 from bpp.history.amounts import CENT, MAX_AMOUNT, ONE, parse_amount, share_of_chips, unit_for, whole_chips
 from bpp.history.cards import check_cards, known_cards, merged
 from bpp.history.extras import Extras, parse_extras
-from bpp.history.implied import PHH_STRUCTURES, PhhTable, phh_rules, with_dead_posts
+from bpp.history.implied import PHH_INFO, PHH_STRUCTURES, PhhTable, phh_rules, with_dead_posts
 from bpp.history.replay import CHECK_DOWN, Leeway, Step, replay
 from bpp.history.results import checked, settled
 from bpp.history.text import MAX_HAND_LINES, Skip, Text
@@ -38,7 +38,6 @@ _OTHER_GAMES = {
     "F2L3D": "deuce-to-seven triple draw",
     "FB": "badugi",
 }
-_INFO = {"venue": "site", "event": "event", "table": "table", "currency": "currency"}
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
 _INFINITY = Decimal("inf")
 _SEATS = {f"{seat + 1} ": seat for seat in range(9)}
@@ -154,9 +153,8 @@ def _table(
         amounts if whole else [100 * a if unit is CENT and type(a) is int else _chips(a, unit) for a in amounts]
     )
     trimming = fields.get("ante_trimming_status") is True
-    return PhhTable(
-        variant, trimming, chips[:seats], chips[seats : 2 * seats], (chips[-2], chips[-1]), chips[2 * seats : -2]
-    ), unit
+    antes, blinds, bets = chips[:seats], chips[seats : 2 * seats], (chips[-2], chips[-1])
+    return PhhTable(variant, trimming, antes, blinds, bets, chips[2 * seats : -2]), unit
 
 
 def _chips(amount: int | Decimal, unit: Decimal) -> int:
@@ -181,12 +179,10 @@ def _parse_action(text: str) -> _Told:
             return "db", 0, known_cards(board)
         if hole:
             return "dh", int(dealt_to) - 1, known_cards(hole)
+        if kind == "sm" and value is None:
+            return "muck", int(player) - 1, None
         if kind == "sm":
-            return (
-                "muck" if value is None else kind,
-                int(player) - 1,
-                None if value in (None, "-") else known_cards(value),
-            )
+            return kind, int(player) - 1, None if value == "-" else known_cards(value)
         if kind == "cbr" and value:
             return kind, int(player) - 1, int(value) if re.fullmatch("[0-9]{1,15}", value) else parse_amount(value, ".")
         if kind != "cbr" and not value:
@@ -286,15 +282,13 @@ def _stated_nets(fields: dict[str, Any], hand: Hand, table: PhhTable, extras: Ex
 
 
 def _share(amount: int | Decimal, unit: Decimal) -> Chips:
-    return (
-        _chips(amount, unit)
-        if (type(amount) is int and unit is ONE) or amount == _INFINITY
-        else share_of_chips(amount, unit)
-    )
+    if (type(amount) is int and unit is ONE) or amount == _INFINITY:
+        return _chips(amount, unit)
+    return share_of_chips(amount, unit)
 
 
 def _info(fields: dict[str, Any]) -> dict[str, str]:
-    info = {key: str(fields[name]) for name, key in _INFO.items() if name in fields}
+    info = {key: str(fields[name]) for key, name in PHH_INFO.items() if name in fields}
     if "currency_symbol" in fields:
         info.setdefault("currency", _CURRENCIES.get(symbol := str(fields["currency_symbol"]), symbol))
     if type(fields.get("year")) is type(fields.get("month")) is type(fields.get("day")) is int:

@@ -63,6 +63,7 @@ _ROUNDS = {"flop": 1, "turn": 2, "river": 3}
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "₹": "INR", "rs": "INR", "₮": "USDT"}
 _SITES = {"poker": "GGPoker", "pokerstars": "PokerStars"}
 _LONGEST_HEADER = 400
+_UNITS = (ONE, CENT, CENT**4)  # what a chip may be worth, tried in turn
 
 
 class _Block(NamedTuple):
@@ -193,9 +194,6 @@ def _record(block: _Block, lines: list[str]) -> Record:
             continue
         return record
     raise NotationError("an amount has too many decimal places")
-
-
-_UNITS = (ONE, CENT, CENT**4)
 
 
 def _read_seats(record: Record, lines: list[str]) -> tuple[dict[str, str], Iterator[str]]:

@@ -16,7 +16,7 @@ from bpp.game.hand import Hand
 from bpp.game.rules import UNLIMITED, Rules
 from bpp.history.amounts import parse_amount, share_of_chips, unit_for, whole_chips
 from bpp.history.cards import known_cards, merged
-from bpp.history.cells import from_cell, id_from_cell
+from bpp.history.cells import INFO_COLUMNS, from_cell, id_from_cell
 from bpp.history.extras import Extras, parse_extras
 from bpp.history.implied import STRUCTURES, STUD
 from bpp.history.posts import ANTE, BIG, DEAD, POST, SMALL, STRADDLE, rules_from_posts
@@ -28,7 +28,6 @@ _TITLE_LINES = 50  # how far down the header may stand
 _SEPARATORS = ",;\t|"
 _REQUIRED = {"hand", "player", "action"}
 _COLUMN_ALIASES = {"handid": "hand", "handnumber": "hand", "handno": "hand", "street": "round", "name": "player"}
-_INFO = ("match", "site", "table", "time", "currency")
 
 _POSTS = {"ante": ANTE, "dead": DEAD, "smallblind": SMALL, "bigblind": BIG, "straddle": STRADDLE, "post": POST}
 _ALIASES = {"sb": "smallblind", "bb": "bigblind", "deal": "board"}
@@ -172,15 +171,12 @@ def _hand(rows: list[_Row], numbers: _Numbers) -> Hand:
     first = rows[0]
     extras = parse_extras(first.bpp) if first.bpp else None
     amounts = numbers.parse([row.amount for row in rows])
-    unit = (
-        extras.unit
-        if extras
-        else unit_for([amount for row, amount in zip(rows, amounts, strict=True) if amount and row.action != "net"])
-    )
+    staked = (amount for row, amount in zip(rows, amounts, strict=True) if amount and row.action != "net")
+    unit = extras.unit if extras else unit_for([*staked])
     story = _Story(_players(rows, extras), unit, _game(rows))
     for row, amount in zip(rows, amounts, strict=True):
         story.add(row, amount)
-    info = {name: from_cell(value) for name in _INFO if (value := getattr(first, name))}
+    info = {name: from_cell(value) for name in INFO_COLUMNS if (value := getattr(first, name))}
     return story.hand(id_from_cell(first.hand), info, extras)
 
 
@@ -275,18 +271,8 @@ class _Story:
             ) from None
         info |= dict(extras.info) if extras else {"forced": forced} if forced else {}
         seats = range(len(self.players))
-        hand = Hand(
-            state,
-            self.players,
-            tuple(self.holes),
-            self.board,
-            tuple(self.shown),
-            (),
-            tuple(self.upcards),
-            self.unit,
-            hand_id,
-            info,
-        )
+        holes, shown, upcards = tuple(self.holes), tuple(self.shown), tuple(self.upcards)
+        hand = Hand(state, self.players, holes, self.board, shown, (), upcards, self.unit, hand_id, info)
         if not self.nets and not extras:
             return settled(hand)
         if len(self.nets) < len(seats):

@@ -13,12 +13,11 @@ from bpp.game.rules import UNLIMITED, Rules
 from bpp.game.showdown import uncalled
 from bpp.history.amounts import format_amount
 from bpp.history.extras import format_extras
-from bpp.history.implied import PhhTable, phh_rules
+from bpp.history.implied import PHH_INFO, PhhTable, phh_rules
 from bpp.history.writers.encoder import Encoder
 
 _MOST_LIMIT_RAISES = 4  # in a round of PHH's `FT`
 _DEEP_STACK = 1000  # big blinds: stands in for no stack in limit, so that `finishing_stacks` can give the result
-_STANDARD_INFO = {"site": "venue", "event": "event", "table": "table", "currency": "currency"}
 _TIME = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2}) ((?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9])")
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]')
 
@@ -71,7 +70,7 @@ def format_hand(hand: Hand) -> str:
     if hand.id:
         lines.append(f"hand = {hand.id if re.fullmatch('0|[1-9][0-9]{0,17}', hand.id) else quoted(hand.id)}")
     info = dict(hand.info)
-    lines += [f"{field} = {quoted(info.pop(key))}" for key, field in _STANDARD_INFO.items() if key in info]
+    lines += [f"{field} = {quoted(info.pop(key))}" for key, field in PHH_INFO.items() if key in info]
     if time := _TIME.fullmatch(info.get("time", "")):
         del info["time"]
         lines.append(f"year = {int(time[1])}\nmonth = {int(time[2])}\nday = {int(time[3])}\ntime = {time[4]}")

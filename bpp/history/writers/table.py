@@ -9,13 +9,12 @@ from bpp.game.hand import Hand
 from bpp.game.rules import UNLIMITED
 from bpp.game.showdown import Chips
 from bpp.history.amounts import format_amount
-from bpp.history.cells import id_to_cell, to_cell
+from bpp.history.cells import INFO_COLUMNS, id_to_cell, to_cell
 from bpp.history.extras import format_extras
 from bpp.history.implied import game_name
 from bpp.history.posts import Post, posts_of, rules_from_posts
 from bpp.history.writers.encoder import Encoder
 
-INFO_COLUMNS = ("match", "site", "table", "time", "currency")
 COLUMNS = ("hand", "round", "player", "action", "amount", "cards", "game", *INFO_COLUMNS, "bpp")
 
 Row = tuple[str, int | None, str, Chips | None, tuple[int, ...]]  # round, seat, action, amount, cards

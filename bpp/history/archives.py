@@ -1,21 +1,19 @@
-"""Finding the logs in folders and archives. Nothing is unpacked to disk, except a zip inside another archive."""
+"""The logs in a file, however it is packed. Nothing is unpacked to disk, except a zip inside another archive."""
 
 import bz2
 import gzip
 import io
 import lzma
-import os
-import re
 import shutil
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from bpp.base.errors import FileError
-from bpp.base.files import PathLike, explained
+from bpp.history.folders import is_passed_over, natural_order
 from bpp.history.text import READ_ERRORS, Skip, Text, cause
 
 MAX_NESTING = 6  # layers of packing; the IRC database, a .tgz of .tgz files, has four
@@ -24,60 +22,7 @@ MAX_EXPANSION = 300  # beyond the free bytes; real logs pack 4 to 30 times small
 
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _UNREAD_ARCHIVES = {b"Rar!": "a RAR", b"7z\xbc\xaf": "a 7-Zip", b"\x28\xb5\x2f\xfd": "a Zstandard"}
-_NOTES = re.compile(r"readme\b.*|licen[cs]e(?:\.\w+)?|thumbs\.db|desktop\.ini|(?!pdb\.).*\.(?:md|game)", re.IGNORECASE)
 _TAR_BLOCK = 512
-
-
-def list_files(paths: Iterable[PathLike]) -> list[tuple[Path, int]]:
-    """The files that `paths` name or hold, with their sizes. Within a folder, `2` comes before `10`."""
-    given = [Path(path) for path in paths]
-    files: list[Path] = []
-    for path in given:
-        with explained("read", path):
-            path.stat()
-        if path.is_dir():
-            files += _walk(path)
-            continue
-        files.append(path)
-        players = path.with_name("pdb")  # an IRC month's `hdb` is of no use alone
-        if path.name == "hdb" and players.is_dir() and not any(players in (p, p.parent) for p in given):
-            files += _walk(players)
-    return [(file, _size(file)) for file in files]
-
-
-def _size(file: Path) -> int:
-    try:
-        return file.stat().st_size
-    except OSError:
-        return 0
-
-
-def _walk(folder: Path) -> list[Path]:
-    def refuse(error: OSError) -> None:
-        raise FileError(f"cannot read {error.filename}: {error.strerror}")
-
-    found, visited = [], set()
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
-        visited.add(os.path.realpath(parent))
-        unvisited = (name for name in folders if os.path.realpath(Path(parent, name)) not in visited)
-        folders[:] = [name for name in unvisited if not _is_hidden(name)]
-        found += [path for name in names if not _is_hidden(name) and (path := Path(parent, name)).is_file()]
-    return sorted(found, key=lambda path: _natural(path.as_posix()))
-
-
-def _is_hidden(name: str) -> bool:
-    """Whether a file in a folder or an archive is passed over. Notes can quote a hand that was never played."""
-    parts = name.split("/")
-    return bool(_NOTES.fullmatch(parts[-1])) or any(
-        part == "__MACOSX" or (part.startswith(".") and part not in (".", "..")) for part in parts
-    )
-
-
-def _natural(name: str) -> list[list[str]]:
-    return [
-        [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", part)]
-        for part in name.split("/")
-    ]
 
 
 def open_texts(path: Path, on_progress: Callable[[int], object]) -> Iterator[Text | Skip]:
@@ -149,10 +94,8 @@ class _Unpacker:
     def texts(self, name: str, stream: _Stream, depth: int) -> Iterator[Text | Skip]:
         start = stream.start
         decompress = next((opener for magic, opener in _DECOMPRESSORS.items() if start.startswith(magic)), None)
-        is_zip, is_tar = (
-            start.startswith((b"PK\x03\x04", b"PK\x05\x06")),
-            start[257:262] == b"ustar" or _is_old_tar(start),
-        )
+        is_zip = start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+        is_tar = start[257:262] == b"ustar" or _is_old_tar(start)
         if kind := next((kind for magic, kind in _UNREAD_ARCHIVES.items() if start.startswith(magic)), None):
             yield Skip(name, 1, f"this is {kind} archive; unpack it first")
         elif not (decompress or is_zip or is_tar):
@@ -169,7 +112,7 @@ class _Unpacker:
     def _tar_members(self, name: str, stream: _Stream, depth: int) -> Iterator[Text | Skip]:
         with tarfile.open(fileobj=stream, mode="r|") as archive:
             for member in archive:
-                if member.isreg() and not member.issparse() and not _is_hidden(member.name):
+                if member.isreg() and not member.issparse() and not is_passed_over(member.name):
                     yield from self._inside(f"{name}/{member.name}", archive.extractfile(member), depth)
                 if self._exceeded:
                     return
@@ -185,8 +128,8 @@ class _Unpacker:
             if {"[Content_Types].xml", "mimetype"} & {*archive.namelist()}:
                 yield Skip(name, 1, "this is an office document; save a table of hands as CSV")
                 return
-            for member in sorted(archive.infolist(), key=lambda member: _natural(member.filename)):
-                if member.filename.endswith("/") or _is_hidden(member.filename) or self._exceeded:
+            for member in sorted(archive.infolist(), key=lambda member: natural_order(member.filename)):
+                if member.filename.endswith("/") or is_passed_over(member.filename) or self._exceeded:
                     continue
                 try:
                     opened = archive.open(member)
