@@ -1,16 +1,19 @@
 """The `bpp` command."""
 
-import io
-import os
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from bpp import __version__
 from bpp.base import compilation
 from bpp.base.errors import BppError
+from bpp.cli.output import standard_streams, warn
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -59,25 +62,45 @@ def _before_any_command(
 
 def _announce_compilation() -> None:
     compilation.listeners.remove(_announce_compilation)
-    typer.echo("Compiling for this machine. That takes a few seconds, and only the first time.", err=True)
+    warn("Compiling for this machine. That takes a few seconds, and only the first time.")
 
 
 def main() -> None:
-    """Run a command. Bad input ends in one line on standard error, never in a traceback."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    """Run a command. Bad input and faults end in one line on standard error, never in a traceback."""
     compilation.listeners.append(_announce_compilation)
     try:
-        try:
+        with standard_streams(), _termination_as_interrupt():
             app(prog_name="bpp")
-        finally:
-            sys.stdout.flush()
-    except BppError as error:
-        typer.echo(f"bpp: {error}", err=True)
-        sys.exit(BAD_INPUT)
+    except SystemExit as ending:
+        if isinstance(ending.__context__, BrokenPipeError):  # Typer and Rich would exit with 1
+            sys.exit(CLOSED_PIPE)
+        raise
+    except BrokenPipeError:
+        sys.exit(CLOSED_PIPE)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
-        sys.exit(CLOSED_PIPE)
+    except BppError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename or 'cannot finish the output'}: {error.strerror or error}")
+    except MemoryError:
+        _fail("there is not enough free memory for this")
+
+
+def _fail(message: str) -> NoReturn:
+    for line in f"bpp: {message}".split("\n"):
+        warn(line)
+    sys.exit(BAD_INPUT)
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """`kill`, `timeout` and match scripts then get what Ctrl-C does: work is saved, and no draft stays behind."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -1,10 +1,12 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+import io
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
@@ -50,7 +52,36 @@ def print_json(result: Any) -> None:
 
 
 def warn(message: str) -> None:
-    sys.stderr.write(f"{printable(message)}\n")
+    try:
+        sys.stderr.write(f"{printable(message)}\n")
+    except OSError:  # work goes on when nobody listens
+        _discard(sys.stderr)
+
+
+@contextmanager
+def standard_streams() -> Iterator[None]:
+    """Let no character make a stream fail, and raise here, not at exit, if the results cannot be written."""
+    for name in ("stdin", "stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # it was closed before we started
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            # Windows gives pipes and files a code page, which lacks the suits and most names.
+            keep = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=stream.encoding if keep else "utf-8", errors="replace")
+    try:
+        yield
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard(sys.stdout)
+            raise
+
+
+def _discard(stream: TextIO) -> None:
+    """Send what is left nowhere, or the flush at exit fails again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

@@ -1,11 +1,15 @@
 """What is kept of a player from one game to the next: a log of their hands, and the profile derived from it."""
 
+from pathlib import Path
+
 from bpp.base.errors import BppError, FileError
-from bpp.base.files import explained
+from bpp.base.files import check_writable, explained
 from bpp.base.places import home, safe_file_name
 from bpp.cli.output import warn
 from bpp.game.hand import Hand
-from bpp.opponents.memory import profile_path, stored_profile
+from bpp.history.extras import FORMAT as LOG_FORMAT
+from bpp.history.keys import hand_key
+from bpp.opponents.memory import locked_profiles, profile_path, stored_profile
 from bpp.opponents.model import Sighting
 from bpp.opponents.profile import Profile
 
@@ -13,60 +17,81 @@ from bpp.opponents.profile import Profile
 class Keeper:
     """The log gets each hand at once, and the profile is saved at the end.
 
-    If the profile then lags, after a kill or because of a second game, the next start catches up from the log.
+    If the profile then lags, after a kill or a full disk, the next start catches up from the log.
     """
 
     def __init__(self, name: str) -> None:
         self.log = home() / "hands" / f"{safe_file_name(name)}.phhs"
-        self.profile_file = profile_path(home() / "profiles", name)
-        self._name, self._changed = name, False
+        self._name, self._profile_file = name, profile_path(home() / "profiles", name)
         self._unlogged: list[Hand] = []
+        self._unsaved: dict[int, Sighting] = {}  # by the hand's key
+        try:
+            check_writable(self.log, version=LOG_FORMAT)
+            check_writable(self._profile_file)
+        except FileError as error:
+            raise FileError(f"{error}. To keep your hands elsewhere, set BPP_HOME to another folder") from None
         self.profile = self._stored_profile()
+        self._counted_at_start = self.profile.hands_counted
         self._catch_up()
 
     def keep(self, hand: Hand) -> None:
         """Log a finished hand. One that cannot be written now is tried again with the next."""
         self._unlogged.append(hand)
-        self._write_log()
-
-    def learn(self, hand: Hand) -> None:
-        """Add a hand to the profile, with only those of the player's cards that the table saw."""
-        from bpp.history.keys import hand_key
-
-        if self._name in hand.players and not self.profile.has_counted(key := hand_key(hand)):
-            seat = hand.players.index(self._name)
-            self.profile.learn(Sighting.at_table(hand.view((seat + 1) % len(hand.players)), seat))
-            self.profile.mark_counted([key])
-            self._changed = True
-
-    def close(self) -> None:
-        self._write_log()
-        if self._changed:
-            self.profile.origin = "bpp play"
-            self.profile.save(self.profile_file)
-        if self._unlogged:
-            raise FileError(f"{len(self._unlogged)} hand(s) could not be written to {self.log}")
-
-    def _write_log(self) -> None:
         try:
-            while self._unlogged:
-                from bpp.history.appending import append_hand
-
-                append_hand(self.log, self._unlogged[0])
-                del self._unlogged[0]
+            self._write_log()
         except FileError as error:
             warn(f"Warning: {error}. The hand is kept in memory and will be tried again.")
 
+    def learn(self, hand: Hand) -> None:
+        """Add a hand to the profile, with only those of the player's cards that the table saw."""
+        if self._name in hand.players and not self.profile.has_counted(key := hand_key(hand)):
+            seat = hand.players.index(self._name)
+            self._unsaved[key] = Sighting.at_table(hand.view((seat + 1) % len(hand.players)), seat)
+            self._count(key)
+
+    def close(self) -> None:
+        try:
+            self._write_log()
+        except FileError as error:
+            raise FileError(f"{error}. Your last {len(self._unlogged):,} hand(s) are not saved") from None
+        if self._unsaved:
+            with locked_profiles(self._profile_file.parent):
+                self._save_profile()
+
+    def _count(self, key: int) -> None:
+        self.profile.learn(self._unsaved[key])
+        self.profile.mark_counted([key])
+
+    def _save_profile(self) -> None:
+        stored = self._stored_profile()
+        overtaken = stored.hands_counted != self._counted_at_start  # by a second game, or a fit
+        interrupted = not self.profile.has_counted(next(reversed(self._unsaved)))  # halfway through learning a hand
+        if overtaken or interrupted:
+            self.profile = stored
+            for key in self._unsaved:
+                if not stored.has_counted(key):
+                    self._count(key)
+        self.profile.origin = "bpp play"
+        self.profile.save(self._profile_file)
+
+    def _write_log(self) -> None:
+        while self._unlogged:
+            from bpp.history.appending import append_hand
+
+            append_hand(self.log, self._unlogged[0])
+            del self._unlogged[0]
+
     def _stored_profile(self) -> Profile:
         try:
-            return stored_profile(self.profile_file.parent, self._name)
+            return stored_profile(self._profile_file.parent, self._name)
         except FileError as error:
             raise FileError(f"{error}. Or move it away, and play will make it again from your hands") from None
 
     def _catch_up(self) -> None:
         with explained("read", self.log):
             logged = self.log.read_bytes().count(b"\n[") if self.log.exists() else 0
-        if logged > self.profile.hands_counted:
+            newer = logged and self._profile_file.exists() and _modified(self.log) > _modified(self._profile_file)
+        if newer or logged > self.profile.hands_counted:
             from bpp.history.reading import read_hands
 
             try:
@@ -74,3 +99,7 @@ class Keeper:
                     self.learn(hand)
             except BppError as error:
                 warn(f"Warning: {error}")
+
+
+def _modified(path: Path) -> int:
+    return path.stat().st_mtime_ns
