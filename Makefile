@@ -1,15 +1,21 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+FLOORS = $(subst >=,==,$(shell grep -oE '"[^" ]+>=[0-9.]+"' pyproject.toml))
 
-.PHONY: play test lint examples
+.PHONY: play test test-lowest lint examples
 
 # Options go in ARGS, as in: make play ARGS="--agent classic"
 play: $(VENV)/.play
 	@$(BIN)/bpp play $(ARGS)
 
+# Another Python needs its own folder: make test PYTHON=python3.13 VENV=.venv-3.13
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# Every dependency at exactly its floor in pyproject.toml. Those releases have wheels for Python 3.11.
+test-lowest:
+	$(MAKE) test PYTHON=python3.11 VENV=.venv-lowest PINS='$(FLOORS)'
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -30,5 +36,5 @@ $(VENV)/.play: pyproject.toml | $(VENV)/pyvenv.cfg
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/python -m pip install -q -e ".[dev]"
+	$(BIN)/python -m pip install -q -e ".[dev]" $(PINS)
 	@touch $@ $(VENV)/.play
