@@ -24,7 +24,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 import bpp
 from bpp.adapters import rlcard as rlcard_adapter
-from bpp.adapters.acpc.client import AcpcClient
+from bpp.adapters.acpc import AcpcClient
 from bpp.adapters.openspiel import OpenSpielBot
 from bpp.adapters.pettingzoo import PettingZooAgent
 from bpp.adapters.pokerkit import PokerKitAgent

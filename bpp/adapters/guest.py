@@ -99,10 +99,3 @@ def nearest_raise(state: Betting, action: Action, offered: Mapping[int, int]) ->
     """The id of the raise nearest to `action` by ratio, where a harness has a menu of ids and street totals."""
     wanted = (action.to or 0) - state.highest
     return min(offered, key=lambda choice: abs(log((offered[choice] - state.highest) / wanted)))
-
-
-def big_blind_on_button(rules: Rules) -> Rules:
-    """`rules` for a harness that treats two seats as it does more: the small blind opens every round."""
-    if rules.seats > 2:
-        return rules
-    return replace(rules, blinds=rules.blinds[::-1], first_to_act=(0,) * rules.rounds)

@@ -6,21 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from bpp.adapters.acpc.protocol import continued, require_holdem, round_is_full
+from bpp.adapters.acpc.protocol import require_holdem, round_is_full
 from bpp.adapters.extras import needs_extra
 from bpp.adapters.guest import Guest, checked_players, nearest_raise, seat_view, without_raise
 from bpp.base.errors import RulesError, UnsupportedError, UsageError
+from bpp.cards.holdings import holding_index
 from bpp.game.actions import Action
 from bpp.game.agent import Agent
 from bpp.game.betting import Betting
 from bpp.game.gamedef import parse_gamedef
-from bpp.game.notation import earlier_streets
+from bpp.game.notation import continued, earlier_streets
 from bpp.game.rules import Rules
 from bpp.game.view import View
 
 with needs_extra("openspiel"):
     import pyspiel
     from open_spiel.python.policy import Policy
+
+__all__ = ["OpenSpielBot", "OpenSpielPolicy"]
 
 _FOLD, _CALL, _RAISE = 0, 1, 2
 _TERMINAL = int(pyspiel.PlayerId.TERMINAL)
@@ -227,8 +230,7 @@ def _chances(table: _Table, guest: Guest, state: Any, seat: int) -> dict[int, fl
 def _mixture(agent: Any, view: View) -> Iterator[tuple[Action, float]]:
     if hasattr(agent, "policy"):
         actions, table = agent.policy(view)
-        low, high = sorted(view.hole)
-        yield from zip(actions, table[low * (101 - low) // 2 + high - 1].tolist(), strict=True)
+        yield from zip(actions, table[holding_index(view.hole)].tolist(), strict=True)
     elif hasattr(agent, "explain"):
         decision = agent.explain(view)
         sizes = getattr(decision, "sizes", ())

@@ -12,6 +12,8 @@ with needs_extra("pettingzoo"):
     from pettingzoo import AECEnv
     from rlcard.envs import Env
 
+__all__ = ["PettingZooAgent"]
+
 
 class PettingZooAgent:
     """`agent` as a player in an AEC environment. Call `env.step(player.act())` whenever its seat is selected.

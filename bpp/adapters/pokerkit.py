@@ -19,6 +19,8 @@ from bpp.game.view import View
 with needs_extra("pokerkit"):
     import pokerkit
 
+__all__ = ["PokerKitAgent"]
+
 _STRUCTURES: dict[Any, Structure] = {
     pokerkit.BettingStructure.FIXED_LIMIT: "limit",
     pokerkit.BettingStructure.POT_LIMIT: "pot-limit",

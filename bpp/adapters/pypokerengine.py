@@ -15,6 +15,8 @@ from bpp.game.view import View
 with needs_extra("pypokerengine"):
     from pypokerengine.players import BasePokerPlayer
 
+__all__ = ["PyPokerEnginePlayer"]
+
 Message = dict[str, Any]
 
 _STREETS = ("preflop", "flop", "turn", "river")

@@ -22,6 +22,8 @@ from bpp.game.view import View
 with needs_extra("rlcard"):
     from rlcard.envs import Env
 
+__all__ = ["RLCardAgent"]
+
 
 class RLCardAgent:
     """`agent` as an RLCard agent.

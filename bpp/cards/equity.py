@@ -34,7 +34,7 @@ class Equity:
 
 
 def equity(
-    hands: Sequence[str], board: CardsLike = "", *, samples: int = DEFAULT_SAMPLES, seed: int | None = None
+    hands: Sequence[CardsLike], board: CardsLike = "", *, samples: int = DEFAULT_SAMPLES, seed: int | None = None
 ) -> Equity:
     """The equity of two or more hold'em hands or ranges, such as `equity(["AsKd", "QQ+,AKs"], "7h8h2c")`."""
     shared = parse_cards(board)
@@ -42,7 +42,10 @@ def equity(
         raise UsageError(f"give 2 to {MAX_HANDS} hands or ranges, as in: AsKd random")
     if len(shared) not in (0, 3, 4, 5):
         raise CardError(f"a board has 0, 3, 4 or 5 cards, not {len(shared)}")
-    ranges = _fitted_ranges(hands, shared)
+    if seed is not None and seed < 0:
+        raise UsageError(f"a seed is a whole number from 0 up, not {seed!r}")
+    texts = [hand if isinstance(hand, str) else format_cards(parse_cards(hand)) for hand in hands]
+    ranges = _fitted_ranges(texts, shared)
     boards = comb(52 - len(shared) - 2 * len(hands), 5 - len(shared))
     most = min(_LISTED_MATCHUPS, 24 * _EXACT_EVALUATIONS // (boards * len(hands)))  # suits save 24-fold at best
     if prod(int(holdings.sum()) for holdings in ranges) <= most:

@@ -58,6 +58,25 @@ def parse_gamedef(text: str) -> Rules:
     )
 
 
+def format_gamedef(rules: Rules) -> str:
+    """The `.game` file of a game of hold'em."""
+    settings = {
+        "numPlayers": [rules.seats],
+        "numRounds": [rules.rounds],
+        "stack": [_DEALER_UNLIMITED_STACK if stack == UNLIMITED else stack for stack in rules.stacks],
+        "blind": rules.blinds,
+        "raiseSize": rules.bet_sizes if rules.structure == "limit" else [],
+        "firstPlayer": [seat + 1 for seat in rules.first_to_act],
+        "maxRaises": [_DEALER_UNLIMITED_RAISES if cap is None else cap for cap in rules.caps],
+        "numSuits": [4],
+        "numRanks": [13],
+        "numHoleCards": [rules.hole_cards],
+        "numBoardCards": rules.board_cards,
+    }
+    lines = [f"{key} = {' '.join(map(str, values))}" for key, values in settings.items() if values]
+    return "\n".join(["GAMEDEF", rules.structure.replace("-", ""), *lines, "END GAMEDEF", ""])
+
+
 def _settings(text: str) -> tuple[bool, dict[str, list[int]]]:
     limit, settings = True, {}
     for number, raw_line in enumerate(text.splitlines(), 1):

@@ -7,7 +7,7 @@ from pathlib import Path
 from bpp.base.errors import RulesError, UnsupportedError, unknown
 from bpp.base.files import PathLike
 from bpp.game.gamedef import read_gamedef
-from bpp.game.rules import MAX_SEATS, Rules, Structure
+from bpp.game.rules import Rules, Structure, checked_seats
 
 DEFAULT_GAME = "limit-holdem"
 
@@ -53,9 +53,7 @@ _GAMES = {
 
 @lru_cache(maxsize=64)
 def _named(name: str, seats: int) -> Rules:
-    if not 2 <= seats <= MAX_SEATS:
-        raise RulesError(f"a table has 2 to {MAX_SEATS} seats, not {seats}")
-    return _GAMES[name](seats)
+    return _GAMES[name](checked_seats(seats))
 
 
 def load_game(game: GameLike = DEFAULT_GAME, *, seats: int | None = None, stack: int | None = None) -> Rules:
@@ -74,12 +72,27 @@ def load_game(game: GameLike = DEFAULT_GAME, *, seats: int | None = None, stack:
 
 
 def family_of(rules: Rules) -> str:
-    """The named game whose networks, curves and opponent tables serve these rules."""
-    if rules.is_holdem:
-        return "limit-holdem" if rules.structure == "limit" else "nolimit-holdem"
-    if rules.hole_cards == 1 and rules.up_cards == (1, 1, 1, 1) and not any(rules.board_cards):
-        return "five-card-stud"
-    raise UnsupportedError("only hold'em and five-card stud are supported, and these rules deal neither")
+    """The named game whose curves and opponent tables serve these rules."""
+    return _relative(_dealing(rules), limit=rules.structure == "limit")
+
+
+def dealt_like(rules: Rules) -> str:
+    """The named game whose networks serve these rules. They depend on the cards alone."""
+    return _relative(_dealing(rules), limit=True)
+
+
+def _dealing(rules: Rules) -> tuple[object, ...]:
+    return rules.hole_cards, rules.board_cards, rules.up_cards
+
+
+@lru_cache(maxsize=64)
+def _relative(dealing: tuple[object, ...], *, limit: bool) -> str:
+    """Of the named games that deal these cards, the first that is limit or not as asked, or else the first."""
+    named = {name: _named(name, 2) for name in _GAMES}
+    alike = [name for name, game in named.items() if _dealing(game) == dealing]
+    if not alike:
+        raise UnsupportedError(f"these rules do not deal the cards as any of these games does: {', '.join(_GAMES)}")
+    return min(alike, key=lambda name: (named[name].structure == "limit") != limit)
 
 
 def is_heads_up_limit_holdem(rules: Rules) -> bool:

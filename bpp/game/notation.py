@@ -11,6 +11,7 @@ from bpp.game.rules import Rules
 from bpp.game.showdown import with_opener
 
 _TOKEN = re.compile(r"[rb][0-9]{1,18}|[^\s,]")
+_TIDY_MOVE = re.compile(r"[fc]|r[0-9]{0,18}")
 _PLAIN = {"f": FOLD, "c": CALL, "k": CALL, "r": RAISE, "b": RAISE}
 
 
@@ -36,6 +37,19 @@ def parse_betting(rules: Rules, text: str, upcards: Sequence[Cards] = (), *, rem
         if upcards:
             state = with_opener(state, upcards)
     return state
+
+
+def continued(earlier: Betting, betting: str) -> Betting:
+    """`parse_betting`, but quick when `betting` goes on from `earlier`."""
+    state = earlier
+    if betting.startswith(state.notation):
+        try:
+            for move in _TIDY_MOVE.findall(betting, len(state.notation)):
+                action = _PLAIN.get(move) or Action("raise", int(move[1:]) - earlier_streets(state))
+                state = state.after(action, remember=state.rules.structure == "limit")  # few sized lines recur
+        except IllegalActionError:
+            pass  # the full replay explains it
+    return state if state.notation == betting else parse_betting(state.rules, betting)
 
 
 def _sized_raise(state: Betting, token: str, text: str) -> Action:

@@ -4,6 +4,7 @@ Seats are positions, numbered as in ACPC and PHH: 0 is the small blind and the l
 Heads-up, 0 is the big blind and 1 is the button. Amounts are whole chips.
 """
 
+import operator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import accumulate
@@ -55,16 +56,18 @@ class Rules:
     any_raise_size: bool = False  # for recorded hands, whose house rules on short raises are not known
 
     def __post_init__(self) -> None:
-        seats, rounds = len(self.blinds), len(self.bet_sizes)
-        if not 2 <= seats <= MAX_SEATS:
-            raise RulesError(f"a table has 2 to {MAX_SEATS} seats, not {seats}")
-        for name in ("blinds", "antes", "dead", "stacks"):
+        for name in _BY_SEAT + _BY_ROUND:
+            object.__setattr__(self, name, _whole_numbers(name, getattr(self, name)))
+        seats, rounds = checked_seats(len(self.blinds)), len(self.bet_sizes)
+        if not rounds:
+            raise RulesError("bet_sizes needs an entry for each round, and has none")
+        for name in _BY_SEAT:
             amounts = getattr(self, name)
             if amounts and len(amounts) != seats:
                 raise RulesError(f"{name} has {len(amounts)} entries for {seats} seats")
             if amounts and min(amounts) < (name == "stacks"):
                 raise RulesError(f"{name} cannot include {min(amounts)}")
-        for name in ("caps", "first_to_act", "board_cards", "up_cards"):
+        for name in _BY_ROUND:
             if len(getattr(self, name)) != rounds:
                 raise RulesError(f"{name} has {len(getattr(self, name))} entries for {rounds} rounds")
         for name, choices in _CHOICES.items():
@@ -74,6 +77,8 @@ class Rules:
             raise RulesError("the big blind, the bet sizes and a cap on the hand must be at least one chip")
         if min(self.first_to_act) < 0 or max(self.first_to_act) >= seats:
             raise RulesError(f"first_to_act must name seats from 0 to {seats - 1}")
+        if min(self.hole_cards, *self.board_cards, *self.up_cards, *filter(None, self.caps)) < 0:
+            raise RulesError("caps and numbers of cards cannot be negative")
         own, shared = self.hole_cards + sum(self.up_cards), sum(self.board_cards)
         if not 5 <= own + shared <= 7:
             raise RulesError(f"a complete hand has 5 to 7 cards, not {own + shared}")
@@ -131,6 +136,22 @@ class Rules:
         return tuple(f"{ordinals[self.hole_cards + cards - 1]}-street" for cards in dealt)
 
 
+def checked_seats(seats: int) -> int:
+    if seats not in range(2, MAX_SEATS + 1):
+        raise RulesError(f"a table has 2 to {MAX_SEATS} seats, not {seats!r}")
+    return int(seats)
+
+
+def _whole_numbers(name: str, values: Any) -> tuple[int | None, ...]:
+    """A list or an array will do, but rules must hold tuples to be hashed, and integers to keep the chips exact."""
+    try:
+        return tuple([None if value is None and name == "caps" else operator.index(value) for value in values])
+    except TypeError:
+        raise RulesError(f"{name} must be a sequence of whole numbers, not {values!r}") from None
+
+
+_BY_SEAT = ("blinds", "antes", "dead", "stacks")
+_BY_ROUND = ("bet_sizes", "caps", "first_to_act", "board_cards", "up_cards")
 _FIELD_NAMES = tuple(field.name for field in fields(Rules))
 _CHOICES = {
     "structure": get_args(Structure),

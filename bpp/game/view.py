@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -52,16 +52,16 @@ class View(NamedTuple):
         or players, or just the cards when one opponent is left. In text, `|` separates the seats.
         """
         showing = tuple(map(parse_cards, upcards.split("|") if isinstance(upcards, str) else upcards or ()))
-        sizes = [len(by_seat) for by_seat in (players, stacks, showing) if by_seat and not isinstance(by_seat, int)]
+        sizes = [len(by_seat) for by_seat in (players, stacks, showing) if isinstance(by_seat, Sized) and len(by_seat)]
         rules = load_game(game, seats=seats if seats is not None or not sizes else sizes[0])
         if stacks is not None:
-            rules = replace(rules, stacks=(stacks,) * rules.seats if isinstance(stacks, int) else tuple(stacks))
+            rules = replace(rules, stacks=tuple(stacks) if isinstance(stacks, Iterable) else (stacks,) * rules.seats)
         own, shared = parse_cards(hole), parse_cards(board or "")
         state = parse_betting(rules, betting or "", showing)
         if seat is None and (seat := state.actor) is None:
             raise RulesError(f"the hand is already over after {state.notation!r}, so nobody is to act")
-        if not 0 <= seat < rules.seats:
-            raise RulesError(f"there is no seat {seat}: they run from 0 to {rules.seats - 1}")
+        if seat not in range(rules.seats):
+            raise RulesError(f"there is no seat {seat!r}: they run from 0 to {rules.seats - 1}")
         names = default_players(rules.seats, seat) if players is None else tuple(map(str, players))
         if len(set(names)) != rules.seats or len(names) != rules.seats:
             raise RulesError(f"players must be {rules.seats} different ids, one for each seat")

@@ -21,7 +21,7 @@ from pypokerengine.api.game import setup_config, start_poker
 from pypokerengine.players import BasePokerPlayer
 
 from bpp import Action
-from bpp.adapters.acpc.client import AcpcClient
+from bpp.adapters.acpc import AcpcClient
 from bpp.adapters.openspiel import OpenSpielBot, rules_of
 from bpp.adapters.pettingzoo import PettingZooAgent
 from bpp.adapters.pokerkit import PokerKitAgent

@@ -14,10 +14,11 @@ from functools import partial
 import pytest
 
 import bpp
-from bpp.adapters.acpc.client import AcpcClient
-from bpp.adapters.acpc.process import format_gamedef
+from bpp.adapters.acpc import AcpcClient
 from bpp.adapters.acpc.protocol import StateReader, format_state
 from bpp.adapters.openspiel import rules_of
+from bpp.base.files import locked
+from bpp.game.gamedef import format_gamedef
 from bpp.game.notation import parse_betting
 from tests.adapters.harnesses import HEADS_UP, LIMIT, THREE, Spy, deal_match, dealing, no_limit, universal_poker
 
@@ -171,6 +172,14 @@ def test_bad_arguments_fail_before_connecting(run, tmp_path):
             assert result.returncode == 2
             assert cause in result.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_a_second_client_cannot_save_over_the_first(run, tmp_path):
+    with socket.socket() as ours, locked(tmp_path / "kept.json"):
+        ours.bind(("127.0.0.1", 0))
+        result = run("acpc", *ours.getsockname(), "--agent", "classic", "--save", tmp_path / "kept.json")
+    assert result.returncode == 2
+    assert "another bpp is using it" in result.stderr
 
 
 @pytest.mark.parametrize("settings", [LIMIT | HEADS_UP, LIMIT | THREE])

@@ -12,10 +12,9 @@ import pytest
 import bpp
 from bpp import Action
 from bpp.adapters.acpc.outside import OutsideBot, read_action
-from bpp.adapters.acpc.process import format_gamedef
 from bpp.base.errors import AgentError, UnsupportedError, UsageError
 from bpp.game.dealer import deals, play_hand
-from bpp.game.gamedef import parse_gamedef
+from bpp.game.gamedef import format_gamedef, parse_gamedef
 from bpp.game.notation import parse_betting
 from tests.adapters.harnesses import LIMIT, THREE, Wild, match_state, universal_poker
 

@@ -14,7 +14,7 @@ from pypokerengine.players import BasePokerPlayer
 from rlcard.games.base import Card as RLCard
 
 import bpp
-from bpp.adapters.acpc.client import AcpcClient
+from bpp.adapters.acpc import AcpcClient
 from bpp.adapters.openspiel import OpenSpielBot, OpenSpielPolicy
 from bpp.adapters.pettingzoo import PettingZooAgent
 from bpp.adapters.pokerkit import PokerKitAgent

@@ -77,3 +77,8 @@ def test_ranges(text, count):
 def test_bad_questions_are_refused(hands, board, cause):
     with pytest.raises(bpp.BppError, match=cause):
         bpp.equity(hands, board)
+
+
+def test_the_cards_of_a_view_serve_as_they_are():
+    view = bpp.View.parse("AsKd", board="7h8h2c", betting="rc/r")
+    assert bpp.equity([view.hole, ["Qs", "Qd"]], view.board) == bpp.equity(["AsKd", "QsQd"], "7h8h2c")

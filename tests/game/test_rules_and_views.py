@@ -13,7 +13,7 @@ import bpp
 from bpp import Action, View
 from bpp.game.betting import Betting
 from bpp.game.dealer import Deal, deals, play_hand
-from bpp.game.games import LIMIT_HOLDEM, holdem
+from bpp.game.games import LIMIT_HOLDEM, dealt_like, family_of, holdem
 from bpp.game.notation import parse_betting
 from bpp.game.showdown import payoffs
 
@@ -164,3 +164,25 @@ def test_a_bad_game_file_names_the_cause(tmp_path, old, new, cause):
     (tmp_path / "bad.game").write_text(LIMIT_GAME.replace(old, new), encoding="utf-8")
     with pytest.raises(bpp.BppError, match=f"bad.game.*{cause}"):
         bpp.load_game(tmp_path / "bad.game")
+
+
+def test_rules_and_views_take_lists_and_arrays():
+    rules = bpp.load_game("nolimit-holdem", stack=500)
+    assert {replace(rules, blinds=[100, 50], stacks=np.array([500, 500]))} == {rules}
+    for stacks in (np.int64(500), np.array([500, 500])):
+        assert bpp.View.parse("AsKd", game="nolimit-holdem", stacks=stacks).rules == rules
+
+
+@pytest.mark.parametrize("change", [{"blinds": (1, 0.5)}, {"stacks": 100}, {"caps": (-1, 4, 4, 4)}, {"bet_sizes": ()}])
+def test_rules_that_make_no_game_name_the_field(change):
+    with pytest.raises(bpp.BppError, match=next(iter(change))):
+        replace(bpp.load_game(), **change)
+
+
+def test_other_rules_borrow_from_the_named_game_that_deals_alike():
+    stud = replace(bpp.load_game("five-card-stud"), structure="no-limit")
+    pot_limit = replace(bpp.load_game(), structure="pot-limit")
+    assert (family_of(stud), dealt_like(stud)) == ("five-card-stud", "five-card-stud")
+    assert (family_of(pot_limit), dealt_like(pot_limit)) == ("nolimit-holdem", "limit-holdem")
+    with pytest.raises(bpp.BppError, match="do not deal the cards as"):
+        family_of(replace(pot_limit, board_cards=(0, 2, 2, 1)))

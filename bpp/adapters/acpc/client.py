@@ -1,21 +1,13 @@
 """Playing at an ACPC dealer's table."""
 
 import socket
-from dataclasses import dataclass
-from math import sqrt
+from dataclasses import dataclass, replace
 from time import monotonic
 
-from bpp.adapters.acpc.protocol import (
-    VERSION,
-    Lines,
-    ProtocolError,
-    StateReader,
-    format_action,
-    quoted,
-    require_holdem,
-    round_is_full,
-)
+from bpp.adapters.acpc.lines import Lines, ProtocolError, quoted
+from bpp.adapters.acpc.protocol import VERSION, StateReader, format_action, require_holdem, round_is_full
 from bpp.adapters.guest import Guest, without_raise
+from bpp.base.intervals import ci95_of_mean
 from bpp.game.agent import Agent
 from bpp.game.games import DEFAULT_GAME, GameLike, load_game
 from bpp.game.showdown import Chips
@@ -45,17 +37,14 @@ class Score:
         """The half-width of the interval, in mbb/hand: money alone, each hand one sample."""
         if self.hands < 2:
             return None
-        from scipy.special import stdtrit
-
-        variance = max(self._squares - float(self.net) ** 2 / self.hands, 0) / (self.hands - 1)
-        return float(stdtrit(self.hands - 1, 0.975)) * 1000 * sqrt(variance / self.hands) / self.big_blind
+        return 1000 * ci95_of_mean(self.hands, float(self.net), self._squares) / self.big_blind
 
 
 class AcpcClient:
     """One seat in a match. `play` serves a dealer over TCP; `answer` takes its lines from anywhere."""
 
     def __init__(self, agent: Agent, game: GameLike = DEFAULT_GAME) -> None:
-        self.rules = load_game(game)
+        self.rules = replace(load_game(game), reopening="any-raise", odd_chips="split")  # as every dealer plays
         require_holdem(self.rules)
         self._guest = Guest(agent)
         self._guest.accept(self.rules)

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import Self
 
+from bpp.adapters.acpc.lines import Lines, ProtocolError, quoted
 from bpp.adapters.acpc.process import BotProcess, split_command
-from bpp.adapters.acpc.protocol import Lines, ProtocolError, format_state, quoted, require_holdem
+from bpp.adapters.acpc.protocol import format_state, require_holdem
 from bpp.base.errors import AgentError, UsageError
 from bpp.game.actions import CALL, FOLD, RAISE, Action
 from bpp.game.betting import Betting

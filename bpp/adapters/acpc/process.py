@@ -12,14 +12,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
 
-from bpp.adapters.acpc.protocol import Lines, ProtocolError, quoted
+from bpp.adapters.acpc.lines import Lines, ProtocolError, quoted
 from bpp.base.errors import AgentError
-from bpp.game.rules import UNLIMITED, Rules
+from bpp.game.gamedef import format_gamedef
+from bpp.game.rules import Rules
 
 _POLL_SECONDS = 0.05
 _TAIL_BYTES = 2000
-_DEALER_UNLIMITED_STACK = 2**31 - 1
-_DEALER_UNLIMITED_RAISES = 255
 
 
 def split_command(command: str) -> list[str]:
@@ -40,25 +39,6 @@ def split_command(command: str) -> list[str]:
         hint = f" (write ./{words[0]})" if shutil.which(f"./{words[0]}") else ""
         raise AgentError(f"cannot start the bot {words[0]!r}: {'it is not on the PATH' + hint if hint else cause}")
     return words if "{port}" in command else [*words, "{host}", "{port}"]
-
-
-def format_gamedef(rules: Rules) -> str:
-    """The `.game` file of a game of hold'em."""
-    settings = {
-        "numPlayers": [rules.seats],
-        "numRounds": [rules.rounds],
-        "stack": [_DEALER_UNLIMITED_STACK if stack == UNLIMITED else stack for stack in rules.stacks],
-        "blind": rules.blinds,
-        "raiseSize": rules.bet_sizes if rules.structure == "limit" else [],
-        "firstPlayer": [seat + 1 for seat in rules.first_to_act],
-        "maxRaises": [_DEALER_UNLIMITED_RAISES if cap is None else cap for cap in rules.caps],
-        "numSuits": [4],
-        "numRanks": [13],
-        "numHoleCards": [rules.hole_cards],
-        "numBoardCards": rules.board_cards,
-    }
-    lines = [f"{key} = {' '.join(map(str, values))}" for key, values in settings.items() if values]
-    return "\n".join(["GAMEDEF", rules.structure.replace("-", ""), *lines, "END GAMEDEF", ""])
 
 
 class BotProcess:

@@ -1,105 +1,22 @@
-"""The lines that a dealer and a player exchange, and the socket that carries them."""
+"""What a dealer and a player say to each other, and which games they can play."""
 
 import re
-import socket
-from contextlib import suppress
 from itertools import pairwise
-from time import monotonic
 
+from bpp.adapters.acpc.lines import ProtocolError, quoted
 from bpp.adapters.guest import seat_view
-from bpp.base.errors import BppError, CardError, IllegalActionError, NotationError, RulesError, UnsupportedError
+from bpp.base.errors import BppError, CardError, NotationError, RulesError, UnsupportedError
 from bpp.cards.notation import CARD_BY_NAME, Cards, format_cards
-from bpp.game.actions import CALL, FOLD, RAISE, Action
+from bpp.game.actions import Action
 from bpp.game.betting import Betting
-from bpp.game.notation import earlier_streets, parse_betting
+from bpp.game.notation import continued, earlier_streets
 from bpp.game.rules import Rules
 from bpp.game.view import View
 
 VERSION = "VERSION:2.0.0"
-MAX_LINE_BYTES = 65_536  # the stock dealer stops at 4,096
 
 _ACTIONS_IN_A_ROUND = 64  # all that the dealer has room for
-_MOVE = re.compile(r"[fc]|r[0-9]{0,18}")
-_PLAIN = {"f": FOLD, "c": CALL, "r": RAISE}
 _STATE = re.compile(r"MATCHSTATE:([0-9]{1,9}):([0-9]{1,18}):([fcr0-9/]*):([0-9A-Za-z|/]*)")
-
-
-class ProtocolError(BppError):
-    """The other end cannot be reached, went away, or sent what the protocol or the game does not allow."""
-
-
-class Lines:
-    """Whole lines over a socket, however the packets split or join them. Comments and blank lines are skipped."""
-
-    def __init__(self, connection: socket.socket) -> None:
-        # The lines are tiny, and each waits for an answer: holding one back to fill a packet costs 40 ms.
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._socket = connection
-        self._unread = b""
-
-    def send(self, *lines: str, timeout: float | None = None) -> None:
-        """Raises `TimeoutError`. If the other end has gone, the next `receive` tells."""
-        self._wait_at_most(timeout)
-        try:
-            self._socket.sendall("".join([f"{line}\r\n" for line in lines]).encode("ascii"))
-        except OSError as error:
-            if isinstance(error, TimeoutError):
-                raise
-
-    def receive(self, deadline: float | None = None) -> str | None:
-        """The next line, or None once the other end has closed. Raises `TimeoutError` at a `monotonic` deadline."""
-        while True:
-            while b"\n" not in self._unread:
-                if len(self._unread) > MAX_LINE_BYTES:
-                    raise ProtocolError(f"a line is longer than the limit of {MAX_LINE_BYTES:,} bytes")
-                if not self._read_more(deadline):
-                    if not self._unread:
-                        return None
-                    self._unread += b"\n"
-            raw, _, self._unread = self._unread.partition(b"\n")
-            line = raw.decode("ascii", errors="replace").strip()
-            if line and line[0] not in "#;":
-                return line
-
-    def _read_more(self, deadline: float | None) -> bool:
-        self._wait_at_most(None if deadline is None else deadline - monotonic())
-        try:
-            packet = self._socket.recv(MAX_LINE_BYTES)
-        except TimeoutError:
-            raise
-        except OSError:  # a reset or a lost route ends the conversation just as a close does
-            return False
-        self._unread += packet
-        return bool(packet)
-
-    def _wait_at_most(self, seconds: float | None) -> None:
-        if seconds is not None and seconds <= 0:
-            raise TimeoutError
-        if seconds != self._socket.gettimeout():
-            self._socket.settimeout(seconds)
-
-    def close(self) -> None:
-        with suppress(OSError):
-            self._socket.shutdown(socket.SHUT_RDWR)
-        self._socket.close()
-
-
-def quoted(line: str, longest: int = 160) -> str:
-    """Text from the other end, fit for an error message."""
-    return repr(line if len(line) <= longest else f"{line[:longest]}...")
-
-
-def continued(earlier: Betting, betting: str) -> Betting:
-    """`parse_betting`, but quick when `betting` goes on from `earlier`."""
-    state = earlier
-    if betting.startswith(state.notation):
-        try:
-            for move in _MOVE.findall(betting, len(state.notation)):
-                action = _PLAIN.get(move) or Action("raise", int(move[1:]) - earlier_streets(state))
-                state = state.after(action, remember=state.rules.structure == "limit")  # few sized lines recur
-        except IllegalActionError:
-            pass  # the full replay explains it
-    return state if state.notation == betting else parse_betting(state.rules, betting)
 
 
 class StateReader:

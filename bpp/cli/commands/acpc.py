@@ -1,9 +1,7 @@
 """`bpp acpc`: play at an ACPC dealer's table."""
 
-import signal
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,7 +12,7 @@ from bpp.cli import options
 from bpp.cli.output import print_json, warn
 
 if TYPE_CHECKING:
-    from bpp.adapters.acpc.client import AcpcClient
+    from bpp.adapters.acpc import AcpcClient
     from bpp.game.rules import Rules
 
 _MAX_TIMEOUT = 1_000_000
@@ -44,33 +42,29 @@ def command(
 
     The dealer never sends the rules, so --game must be its game. The match ends when it closes the connection.
     """
-    from dataclasses import replace
-
-    from bpp.adapters.acpc.client import AcpcClient
+    from bpp.adapters.acpc import AcpcClient
     from bpp.agents.registry import is_built_in, load_agent
     from bpp.game.games import load_game
 
     if timeout is not None and not 0 < timeout <= _MAX_TIMEOUT:
         raise UsageError(f"--timeout must be above 0 and at most {_MAX_TIMEOUT:,} seconds, not {timeout}")
-    rules = replace(load_game(game, seats=seats, stack=stack), reopening="any-raise", odd_chips="split")
+    rules = load_game(game, seats=seats, stack=stack)
     player = load_agent(agent, seed=seed, opponent=opponent)
     client = AcpcClient(player, rules)
     if opponent is not None:
         _warn_of_strangers(opponent, rules)
-    if save is not None:
-        if not hasattr(player, "save_profiles"):
-            raise UsageError(f"the agent {agent!r} learns nothing, so --save has nothing to keep")
-        _check_save(save, rules, built_in=is_built_in(agent))
-    if is_built_in(agent):
-        _warm_up(load_agent(agent, seed=0), rules)
-    try:
-        with _termination_as_interrupt():
+    if save is not None and not hasattr(player, "save_profiles"):
+        raise UsageError(f"the agent {agent!r} learns nothing, so --save has nothing to keep")
+    with nullcontext() if save is None else _reserved(save, rules, built_in=is_built_in(agent)):
+        if is_built_in(agent):
+            _warm_up(load_agent(agent, seed=0), client.rules)
+        try:
             client.play(host, port, timeout=timeout)
-    finally:
-        if save is not None:
-            _save(save, player, client.score.hands)
-        if client.abandoned:
-            warn(f"The dealer left {client.abandoned:,} hand(s) that our rules had not ended. Is --game its game?")
+        finally:
+            if save is not None:
+                _save(save, player, client.score.hands)
+            if client.abandoned:
+                warn(f"The dealer left {client.abandoned:,} hand(s) that our rules had not ended. Is --game its game?")
     _report(client, as_json)
 
 
@@ -89,25 +83,31 @@ def _warn_of_strangers(folder: Path, rules: "Rules") -> None:
                 warn(f"There is no {path}, so that opponent starts cold. A dealer does not tell the players' names.")
 
 
-def _check_save(path: Path, rules: "Rules", *, built_in: bool) -> None:
+@contextmanager
+def _reserved(path: Path, rules: "Rules", *, built_in: bool) -> Iterator[None]:
     """Refuse now what would fail after the match, or would destroy a file that is not ours to replace."""
-    from tempfile import TemporaryFile
+    from bpp.base.files import check_writable, explained, locked
 
-    from bpp.base.files import explained
+    with ExitStack() as locks:
+        with explained("write", path):
+            if path.is_file() and rules.seats > 2:
+                raise FileError(f"cannot write {path}: with {rules.seats} seats, --save names a folder of profiles")
+            for file in _opponent_files(path, rules) if rules.seats > 2 or path.is_dir() else [path]:
+                check_writable(file)
+                if built_in and file.is_file() and file.stat().st_size:
+                    _require_profile(file)
+                if file.is_file() or not file.exists():  # a device takes any number of writers
+                    locks.enter_context(locked(file, wait=False))
+        yield
+
+
+def _require_profile(file: Path) -> None:
     from bpp.opponents.profile import load_profile
 
-    with explained("write", path):
-        if path.is_file() and rules.seats > 2:
-            raise FileError(f"cannot write {path}: with {rules.seats} seats, --save names a folder of profiles")
-        for file in _opponent_files(path, rules) if rules.seats > 2 or path.is_dir() else [path]:
-            TemporaryFile(dir=next(folder for folder in file.resolve().parents if folder.exists())).close()
-            if built_in and file.is_file() and file.stat().st_size:
-                try:
-                    load_profile(file)
-                except FileError as error:
-                    raise FileError(
-                        f"--save will not replace a file that it cannot read as a profile. {error}"
-                    ) from None
+    try:
+        load_profile(file)
+    except FileError as error:
+        raise FileError(f"--save will not replace a file that it cannot read as a profile. {error}") from None
 
 
 def _warm_up(spare: Any, rules: "Rules") -> None:
@@ -125,19 +125,6 @@ def _warm_up(spare: Any, rules: "Rules") -> None:
     hand = play_hand(rules, deal, [think_and_call] * rules.seats, default_players(rules.seats, 0))
     if hasattr(spare, "observe"):
         spare.observe(hand.view(0))
-
-
-@contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """Match scripts end their players with SIGTERM, which must not lose the profile."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def _save(path: Path, player: Any, hands: int) -> None:
