@@ -5,11 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bpp.agents.user import describe_failure, is_file, user_class
 from bpp.base.errors import AgentError, BppError, UsageError, unknown
 from bpp.game.agent import Agent
+
+if TYPE_CHECKING:
+    from bpp.opponents.memory import Opponent
 
 DEFAULT_AGENT = "bpp"
 _FROM_FILES = {"profile": ("mimic:Mimic", "profile"), "equilibrium": ("equilibrium:Equilibrium", "strategy")}
@@ -91,11 +94,13 @@ def takes_profile(name: str) -> bool:
         return False
 
 
-def load_agent(name: str = DEFAULT_AGENT, *, seed: int | None = None, opponent: Any = None) -> Any:
+def load_agent(name: str = DEFAULT_AGENT, *, seed: int | None = None, opponent: "Opponent" = None) -> Any:
     """A fresh agent: one of ours, `profile:PATH` to imitate a profile, or a user's `module:Name` or `file.py:Name`.
 
-    `opponent` is a profile, its path, or a mapping from players' ids to either.
+    `opponent` is a profile, its file, a folder of them, or a mapping from players' ids to profiles or files.
     """
+    if not isinstance(name, str):
+        raise UsageError(f"an agent is loaded by its name, such as 'bpp' or 'file.py:Name', not from {name!r}")
     if opponent is None:
         return build_agent(name, agent_class(name), seed=seed)
     if not takes_profile(name):
@@ -104,8 +109,9 @@ def load_agent(name: str = DEFAULT_AGENT, *, seed: int | None = None, opponent: 
 
 
 def build_agent(name: str, factory: Callable[..., Agent], **arguments: Any) -> Agent:
+    has_no_init = isinstance(factory, type) and inspect.getattr_static(factory, "__init__") is object.__init__
     try:
-        agent = factory(**arguments)
+        agent = factory() if has_no_init else factory(**arguments)
     except BppError:
         raise
     except (Exception, SystemExit) as error:

@@ -16,7 +16,7 @@ from bpp.game.agent import Agent
 _importing = RLock()  # a Dask worker runs several matches in threads
 
 
-def split_name(name: str) -> tuple[str, str]:
+def _split_name(name: str) -> tuple[str, str]:
     """The module or file, and the class. The last colon parts them, as a Windows path has one of its own."""
     source, _, class_name = name.strip().rpartition(":")
     if not source or not class_name.isidentifier():
@@ -29,7 +29,7 @@ def is_file(source: str) -> bool:
 
 
 def user_class(name: str) -> Callable[..., Agent]:
-    source, class_name = split_name(name)
+    source, class_name = _split_name(name)
     if is_file(source) and not Path(source).expanduser().is_file():
         raise AgentError(f"cannot load the agent {name!r}: there is no file {source}")
     try:

@@ -1,19 +1,19 @@
-"""Cards, bars and positions on a terminal. Everything reads well without colour, and falls back on ASCII."""
+"""Cards, bars and amounts on a terminal. Everything reads well without colour, and falls back on ASCII."""
 
 import sys
 from collections.abc import Iterable
 
+from rich.table import Table
 from rich.text import Text
 
 from bpp.cards.notation import RANKS, SUIT_SYMBOLS, SUITS
-from bpp.decision.decision import Decision
-from bpp.game.actions import Action
-from bpp.game.betting import Betting
-from bpp.game.rules import Rules
+from bpp.cli.output import console, indented
+from bpp.game.view import View
 
 WIDTH = 80
 
 _SUIT_STYLES = ("bold green", "bold bright_blue", "bold red", "bold")
+_WIDER_THAN_ANY_TABLE = 1000
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -24,6 +24,19 @@ def _has_unicode() -> bool:
 def cards_text(cards: Iterable[int]) -> Text:
     suits = SUIT_SYMBOLS if _has_unicode() else SUITS
     return Text(" ").join(Text(RANKS[card // 4] + suits[card % 4], _SUIT_STYLES[card % 4]) for card in cards)
+
+
+def open_cards(view: View) -> tuple[int, ...]:
+    """The board, or in stud this seat's upcards."""
+    return view.upcards[view.seat] if view.upcards else view.board
+
+
+def holding_text(view: View) -> Text:
+    return Text(" with ").join(cards_text(cards) for cards in (view.hole, open_cards(view)) if cards)
+
+
+def arrow() -> str:
+    return "→" if _has_unicode() else "to"
 
 
 def bar(share: float, width: int, style: str = "cyan") -> Text:
@@ -44,30 +57,8 @@ def signed(amount: float, unit: str = "") -> Text:
     )
 
 
-def round_title(rules: Rules, street: int) -> str:
-    return rules.round_names[street].replace("-", " ").replace("preflop", "pre-flop")
-
-
-def position(rules: Rules, seat: int) -> str:
-    if not any(rules.blinds):
-        return f"seat {seat + 1}"
-    if rules.seats == 2:
-        return "big blind" if rules.blinds[seat] == max(rules.blinds) else "button, small blind"
-    named = {2: "under the gun", rules.seats - 2: "cut-off", rules.seats - 1: "button"}
-    return (named | {0: "small blind", 1: "big blind"}).get(seat, "middle")
-
-
-def advice_words(state: Betting, decision: Decision) -> str:
-    """The action drawn, and the whole mix if there is one."""
-    mix = sorted(((chance, kind) for kind, chance in decision.probabilities.items() if chance >= 0.005), reverse=True)
-    chances = ", ".join(f"{state.verb(kind)} {chance:.0%}" for chance, kind in mix)
-    return action_words(state, decision.action) + f" (drawn from: {chances})" * (len(mix) > 1)
-
-
-def action_words(state: Betting, action: Action, *, third_person: bool = False) -> str:
-    """Such as "call 10" or "raises to 250 (all in)"."""
-    verb, seat = state.verb(action.kind), state.actor or 0
-    to = action.to or (state.raise_range or (0,))[0]
-    amount = {"call": f" {state.to_call:,}", "bet": f" {to:,}", "raise": f" to {to:,}"}.get(verb, "")
-    paid = {"call": state.to_call, "raise": to - state.bets[seat]}.get(action.kind, 0)
-    return verb + "s" * third_person + amount + " (all in)" * (paid == state.behind[seat])
+def print_whole(table: Table) -> None:
+    """Let a table run past the edge of the screen, so that no number is cut."""
+    screen = console()
+    screen.width = _WIDER_THAN_ANY_TABLE
+    screen.print(indented(table))

@@ -7,8 +7,10 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from bpp.belief.ranges import Beliefs
-from bpp.cli.drawing import action_words, bar, sparkline
-from bpp.cli.output import heading, indented, plain_table, printable
+from bpp.cli import range_views
+from bpp.cli.drawing import bar, sparkline
+from bpp.cli.output import bullets, heading, indented, plain_table, printable
+from bpp.cli.wording import action_words
 from bpp.decision.decision import Decision
 from bpp.game.actions import Action
 from bpp.game.view import View
@@ -23,20 +25,23 @@ def render_decision(decision: Decision, view: View, opponent: str = "the opponen
     if decision.opponents:
         parts = [heading("Beliefs: each opponent's likeliest hands now"), _crowd(decision.opponents)]
     else:
-        parts = [heading(f"Beliefs about {opponent}"), belief_bars(decision.beliefs)]
+        parts = [heading(f"Beliefs about {opponent}"), _belief_bars(decision.beliefs)]
         parts += [_evidence(states) for states in steps.get("evidence", {}).values()]
-    parts.append(indented(Text(f"Own hand at the end: {_likeliest(decision.beliefs['own_final'])}")))
+    own = decision.beliefs["own_final"]
+    parts.append(
+        indented(Text("Own hand at the end: " + ", ".join(f"{name} {own[name]:.0%}" for name in _likeliest(own))))
+    )
+    if steps.get("range_moves"):  # until the opponent acts, the range is flat
+        parts += range_views.render_range(steps, opponent)
     parts += [heading(f"Chance of winning: {decision.p_win:.0%}"), _values(decision, view)]
     if "p_win_acted_on" in steps:
         parts += [heading("The betting curve, by chance of winning"), _curve(steps, view)]
     if "sound_play" in steps:
-        from bpp.cli.range_views import render_steps
-
-        parts += render_steps(decision, view)
+        parts.append(bullets(range_views.reasons(decision, view, opponent)))
     return Group(*parts, _bluffing(decision))
 
 
-def belief_bars(beliefs: Beliefs) -> RenderableType:
+def _belief_bars(beliefs: Beliefs) -> RenderableType:
     now, final = beliefs["opponent_current"], beliefs["opponent_final"]
     rows = [
         (label, sum(now[name] for name in names), sum(final[name] for name in names)) for label, names in _bands(now)
@@ -64,14 +69,13 @@ def _crowd(opponents: dict[str, Beliefs]) -> RenderableType:
     table = plain_table("", "", ">", "")
     for player, beliefs in opponents.items():
         now = beliefs["opponent_current"]
-        for place, name in enumerate(sorted(now, key=now.__getitem__, reverse=True)[:3]):
+        for place, name in enumerate(_likeliest(now)):
             table.add_row(Text("" if place else printable(player)), name, f"{now[name]:.0%}", bar(now[name], 24))
     return indented(table)
 
 
-def _likeliest(chances: dict[str, float]) -> str:
-    names = sorted(chances, key=chances.__getitem__, reverse=True)[:3]
-    return ", ".join(f"{name} {chances[name]:.0%}" for name in names if chances[name] >= 0.005)
+def _likeliest(chances: dict[str, float]) -> list[str]:
+    return [name for name in sorted(chances, key=chances.__getitem__, reverse=True)[:3] if chances[name] >= 0.005]
 
 
 def _evidence(states: dict[str, str]) -> RenderableType:
@@ -85,11 +89,16 @@ def _values(decision: Decision, view: View) -> RenderableType:
         rows[-1:] = [(Action("raise", int(s["to"])), s["expected_winnings"], s["probability"]) for s in decision.sizes]
     elif decision.sizes:
         rows[-1] = (Action("raise", int(decision.sizes[0]["to"])), *rows[-1][1:])
-    table = plain_table("", ">expected winnings", ">chance", "", "")
+    sound = range_views.sound_play_left(decision)
+    table = plain_table("", ">expected winnings", *[">sound play"] * bool(sound), ">chance", "", "")
     for action, winnings, chance in rows:
         mark = "< drawn" if action == decision.action else ""
         words = action_words(view.state, action)
-        table.add_row(words, f"{winnings:+.2f} big blinds", f"{chance:.0%}", bar(chance, 12, "green"), mark)
+        beside = [f"{sound[action.kind]:.0%}"] if sound else []
+        table.add_row(words, f"{winnings:+.2f} big blinds", *beside, f"{chance:.0%}", bar(chance, 12, "green"), mark)
+    _, _, chance_of_best = max(rows, key=lambda row: row[1])
+    if "sampling_ci95" in decision.steps and chance_of_best < max(chance for _, _, chance in rows):
+        return indented(Group(table, Text("These figures flatter chips put in, so the curve discounts those.", "dim")))
     return indented(table)
 
 

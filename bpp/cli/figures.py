@@ -1,14 +1,13 @@
 """Plots as files. No window opens, and Matplotlib's global state is left alone."""
 
-import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from bpp.base.errors import FileError, UsageError
-from bpp.base.files import replacing
+from bpp.base.errors import UsageError
+from bpp.base.files import check_writable, replacing
 
 _FORMATS = ("png", "svg", "pdf")
 
@@ -18,12 +17,6 @@ def check_figure_path(path: Path) -> None:
     if path.suffix[1:].lower() not in _FORMATS:
         raise UsageError(f"cannot draw into {path}: a plot's name ends in .png, .svg or .pdf")
     check_writable(path)
-
-
-def check_writable(path: Path) -> None:
-    folder = next(parent for parent in path.resolve().parents if parent.exists())
-    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise FileError(f"cannot write {path}: it must be a file in a folder that you can write to")
 
 
 @contextmanager

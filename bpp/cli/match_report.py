@@ -1,17 +1,13 @@
-"""A match's result as tables, in words and as a plot."""
+"""A match's result as tables and in words."""
 
 from itertools import combinations
-from pathlib import Path
 
-import numpy as np
-from rich import box
-from rich.console import Console
 from rich.table import Table
 
 from bpp.arena.ledger import BATCHES, Estimate
 from bpp.arena.result import MatchResult, Player
-from bpp.cli.figures import figure
-from bpp.cli.output import console
+from bpp.cli.drawing import print_whole
+from bpp.cli.output import console, heading, plain_table
 
 _ESTIMATORS = {
     "aivat": "duplicate deals and AIVAT",
@@ -20,48 +16,37 @@ _ESTIMATORS = {
     "duplicate": "duplicate deals alone",
 }
 _ENOUGH_MATCHES = 10  # below this, Student's t makes an interval over matches more than 15% wider
-_WIDE = 1000  # columns: a table may run past the screen, but its numbers are never cut
 
 
 def show(result: MatchResult) -> None:
     screen = console()
-    screen.print(_heading(result), soft_wrap=True)
-    table = new_table("agent", "mbb/hand", "raw money")
+    screen.print(heading(summary(result)))
+    table = plain_table("agent", ">mbb/hand", ">money alone")
     for player in result.players:
-        table.add_row(_label(player), str(player.estimate or "-"), str(player.raw or "-"))
-    print_whole(screen, table)
+        table.add_row(label(player), str(player.estimate or "-"), str(player.raw or "-"))
+    print_whole(table)
     if result.is_round_robin:
-        print_whole(screen, _cross_table(result))
+        screen.print()
+        print_whole(_cross_table(result))
+    screen.print()
     for line in (*_verdicts(result), *_method(result)):
-        screen.print(line, soft_wrap=True)
+        screen.print(line, soft_wrap=not screen.is_terminal)
 
 
-def print_whole(screen: Console, table: Table) -> None:
-    screen.width = _WIDE
-    screen.print(table)
-
-
-def _heading(result: MatchResult) -> str:
+def summary(result: MatchResult) -> str:
     matches = f" in {result.plan.matches:,} matches" if result.plan.matches > 1 else ""
     tables = f" at {len(result.plan.tables):,} tables" if result.is_round_robin else ""
     played = f"{result.hands:,}" + ("" if result.is_complete else f" of {result.plan.total_hands:,}")
     return f"{played} hands{matches}{tables}, seed {result.seed}"
 
 
-def _label(player: Player) -> str:
+def label(player: Player) -> str:
     return player.id if player.seats == 1 else f"{player.id} (each of {player.seats})"
-
-
-def new_table(first: str, *others: str) -> Table:
-    table = Table(first, box=box.SIMPLE_HEAD, pad_edge=False)
-    for heading in others:
-        table.add_column(heading, justify="right")
-    return table
 
 
 def _cross_table(result: MatchResult) -> Table:
     corner = "row against column" if result.plan.rules.seats == 2 else "row, with column at the table"
-    table, places = new_table(corner, *[player.id for player in result.players]), range(len(result.players))
+    table, places = plain_table(corner, *[f">{player.id}" for player in result.players]), range(len(result.players))
     for row in places:
         cells = ["" if row == column else str(result.against(row, column) or "-") for column in places]
         table.add_row(result.players[row].id, *cells)
@@ -103,30 +88,10 @@ def _method(result: MatchResult) -> list[str]:
     lines = [f"Luck removed by {_ESTIMATORS[result.estimator]}{policies}. Intervals are 95%."]
     if result.sampling == "stretches":
         lines.append(
-            f"An agent may learn, so they rest on up to {BATCHES} stretches of this one match. "
+            f"An agent may learn, so the intervals rest on up to {BATCHES} stretches of this one match. "
             f"--matches {_ENOUGH_MATCHES} would allow for luck in learning too."
         )
     elif result.sampling == "matches":
         few = f" {_ENOUGH_MATCHES} or more give a much narrower one." if result.plan.matches < _ENOUGH_MATCHES else ""
         lines.append(f"An agent may learn, so each match is one sample.{few}")
     return lines
-
-
-def draw(result: MatchResult, path: Path) -> None:
-    """The running winnings in one match, or the mean of the matches, each with its 95% band."""
-    players = result.players[:1] if len(result.players) == 2 else result.players
-    with figure(path, 8, 4.5) as drawing:
-        axes, curves = drawing.subplots(), {}
-        for player in players:
-            rates, widths, hands = np.array([(0, 0, 0), *[estimate[:3] for estimate in player.running()]]).T
-            hands /= result.matches_begun
-            (line,) = axes.plot(hands, rates * hands / 1000)
-            band = (rates - widths) * hands / 1000, (rates + widths) * hands / 1000
-            axes.fill_between(hands, *band, color=line.get_color(), alpha=0.2, linewidth=0)
-            curves[line] = f"{_label(player)}: {player.estimate or '-'} mbb/hand"
-        axes.axhline(0, color="grey", linewidth=0.8)
-        axes.legend(list(curves), list(curves.values()), frameon=False)
-        against = " against ".join(map(_label, result.players)) + "\n" if len(result.players) == 2 else ""
-        axes.set_title(f"{against}{_heading(result)}")
-        mean = f" (mean of {result.matches_begun:,} matches)" if result.matches_begun > 1 else ""
-        axes.set(xlabel=f"hands played in the match{mean}", ylabel="big blinds won, luck removed, with 95% band")

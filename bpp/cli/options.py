@@ -7,9 +7,12 @@ from typer import Option
 
 AgentName = Annotated[
     str,
-    Option("--agent", metavar="NAME", help="One of our agents, or your own as module:Name or file.py:Name."),
+    Option("--agent", metavar="AGENT", help="One of our agents, or your own as module:Name or file.py:Name."),
 ]
 Board = Annotated[str, Option("--board", metavar="CARDS", help="The board, such as 7h8h2c.", show_default=False)]
+Checkpoint = Annotated[
+    Path | None, Option("--checkpoint", metavar="FILE", help="Keep the work in this file, and resume from it.")
+]
 Game = Annotated[
     str,
     Option("--game", metavar="GAME", help="limit-holdem, nolimit-holdem, five-card-stud or an ACPC .game file."),
@@ -17,7 +20,8 @@ Game = Annotated[
 Jobs = Annotated[int, Option("--jobs", min=1, metavar="N", help="How many cores to use.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Opponent = Annotated[
-    Path | None, Option("--opponent", metavar="PROFILE", help="Start from this profile of the opponent.")
+    Path | None,
+    Option("--opponent", metavar="PROFILE", help="Start from this profile of the opponent, which is only read."),
 ]
 Plot = Annotated[Path | None, Option("--plot", metavar="FILE", help="Draw a plot into this PNG, SVG or PDF file.")]
 Scheduler = Annotated[

@@ -7,10 +7,11 @@ from rich.text import Text
 
 from bpp.cards.holdings import PREFLOP_CLASS_NAMES
 from bpp.cards.notation import RANKS
-from bpp.cli.drawing import action_words
-from bpp.cli.output import bullets, heading, indented, plain_table
+from bpp.cli.drawing import arrow
+from bpp.cli.output import heading, indented, plain_table
+from bpp.cli.wording import counted, round_words
 from bpp.decision.decision import Decision
-from bpp.game.actions import RAISE, Action
+from bpp.game.actions import RAISE
 from bpp.game.view import View
 
 _SIDE = 13
@@ -19,18 +20,22 @@ _LEFT_FROM = 0.03  # an action's chance must move this far to be worth a word
 _MOST_MOVES, _MOST_FINDINGS = 12, 3
 
 
-def render_steps(decision: Decision, view: View) -> list[RenderableType]:
-    steps = decision.steps
-    parts = [
-        heading("The opponent's range, by starting hand"),
-        range_grid(steps["range"], steps["range_before_actions"]),
+def render_range(steps: dict[str, Any], opponent: str) -> list[RenderableType]:
+    return [
+        heading(f"The starting hands that it puts {opponent} on"),
+        _grid(steps["range"], steps["range_before_actions"]),
+        heading("How each action moved that range"),
+        _moves(steps["range_moves"]),
     ]
-    if steps["range_moves"]:
-        parts += [heading("How each action moved the range"), _moves(steps["range_moves"])]
-    return [*parts, heading("Beside sound play"), _beside_sound_play(decision, view), bullets(_reasons(decision, view))]
 
 
-def range_grid(chances: dict[str, float], before: dict[str, float]) -> RenderableType:
+def sound_play_left(decision: Decision) -> dict[str, float] | None:
+    """The chances of sound play, if this decision is not simply that."""
+    steps = decision.steps
+    return steps["sound_play"] if "sound_play" in steps and steps["curve"]["trust"] else None
+
+
+def _grid(chances: dict[str, float], before: dict[str, float]) -> RenderableType:
     """How well each starting hand fits the actions: its chance now over its chance before them, from 0 to 9."""
     fits = [chances[name] / before[name] if before[name] else None for name in PREFLOP_CLASS_NAMES]
     best, ranks = max(fit or 0 for fit in fits), RANKS[::-1]
@@ -58,63 +63,50 @@ def _moves(moves: list[dict[str, Any]]) -> RenderableType:
     table = plain_table("", ">foreseen", *(f">{group}" for group in moves[0]["after"]))
     for move in moves[-_MOST_MOVES:]:
         shifts = [_shift(move["before"][group], after) for group, after in move["after"].items()]
-        table.add_row(
-            f"{move['round'].replace('preflop', 'pre-flop')} {move['action']}", f"{move['chance']:.0%}", *shifts
-        )
+        table.add_row(f"{round_words(move['round'])} {move['action']}", f"{move['chance']:.0%}", *shifts)
     return indented(table)
 
 
 def _shift(before: float, after: float) -> Text:
     if not before:
         return Text("")
-    return Text(f"{100 * before:.0f} >{after:4.0%}", "bold" if abs(after - before) >= 0.1 else "")
+    return Text(f"{100 * before:.0f} {arrow()} {after:3.0%}", "bold" if abs(after - before) >= 0.1 else "")
 
 
-def _beside_sound_play(decision: Decision, view: View) -> RenderableType:
-    table = plain_table("", ">sound play", ">here")
-    for kind, chance in decision.probabilities.items():
-        table.add_row(
-            action_words(view.state, Action(kind)), f"{decision.steps['sound_play'][kind]:.0%}", f"{chance:.0%}"
-        )
-    return indented(table)
-
-
-def _reasons(decision: Decision, view: View) -> list[str]:
+def reasons(decision: Decision, view: View, opponent: str) -> list[str]:
+    """Why it keeps to sound play or leaves it. `opponent` may be "you", so it is never a verb's subject."""
     steps = decision.steps
-    curve, opponent = steps["curve"], steps["opponent"]
+    curve, known = steps["curve"], steps["opponent"]
     if not curve["trust"]:
-        return [f"This is sound play: {_why_sound(curve, opponent)}. The expected winnings had no say in it."]
+        return [f"This is sound play: {_why_sound(curve, known, opponent)}. The expected winnings had no say in it."]
     shifts = {kind: chance - steps["sound_play"][kind] for kind, chance in decision.probabilities.items()}
     gaining, losing = max(shifts, key=shifts.__getitem__), min(shifts, key=shifts.__getitem__)
     if shifts[gaining] < _LEFT_FROM:
-        reasons = ["The opponent departs from sound play, but that changes next to nothing with these cards."]
+        lines = [f"The leaks that it sees in {opponent} change next to nothing with these cards."]
     else:
         lead = decision.expected_winnings[gaining] - decision.expected_winnings[losing]
         verbs = view.state.verb(gaining), view.state.verb(losing)
-        reasons = [
-            f"Against this opponent a {verbs[0]} is worth {lead:.2f} big blinds more than a {verbs[1]}, so the curve "
+        lines = [
+            f"Against {opponent} a {verbs[0]} is worth {lead:.2f} big blinds more than a {verbs[1]}, so the curve "
             f"moves towards it. That gains {steps['gain_over_sound_play']:.2f} over sound play."
             if lead >= 0.005
             else f"A {verbs[0]} and a {verbs[1]} are worth about the same here, so the curve mixes them more evenly."
         ]
     if "answer_to_raise" in steps:
-        reasons.append(_answer(steps["answer_to_raise"], view))
-    reasons += [f"The opponent {finding}." for finding in opponent["findings"][:_MOST_FINDINGS]]
-    return [
-        *reasons,
-        f"Trust that the opponent departs from sound play: {curve['trust']:.0%}, after {opponent['hands']:,} hands. "
-        f"Greed: {curve['greed']:g}.",
-    ]
+        lines.append(_answer(steps["answer_to_raise"], view))
+    lines += [f"Seen in {opponent}: {finding}." for finding in known["findings"][:_MOST_FINDINGS]]
+    hands = counted(known["hands"], "hand")
+    return [*lines, f"Trust that the leaks are real: {curve['trust']:.0%}, after {hands}. Greed: {curve['greed']:g}."]
 
 
-def _why_sound(curve: dict[str, float], opponent: dict[str, Any]) -> str:
+def _why_sound(curve: dict[str, float], known: dict[str, Any], opponent: str) -> str:
     if not curve["greed"]:
         return "greed is 0"
-    if not opponent["hands"]:
-        return "nothing is known of the opponent yet"
-    if opponent["chance_of_change"] > 0.5:
-        return "the opponent seems to have just changed style"
-    return f"{opponent['hands']:,} hand(s) give too little evidence that the opponent departs from it"
+    if not known["hands"]:
+        return f"nothing is known of {opponent} yet"
+    if known["chance_of_change"] > 0.5:
+        return f"it has just seen a change of style in {opponent}"
+    return f"after {counted(known['hands'], 'hand')}, it is sure of no leak in {opponent}"
 
 
 def _answer(answer: dict[str, dict[str, float]], view: View) -> str:

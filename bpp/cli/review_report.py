@@ -10,9 +10,10 @@ from rich.text import Text
 
 from bpp.arena.review import Finding, Review, winnings_of
 from bpp.cards.notation import format_cards
-from bpp.cli.drawing import action_words, cards_text, position, round_title
+from bpp.cli.drawing import cards_text
 from bpp.cli.explaining import render_decision
 from bpp.cli.output import heading, indented, plain_table, printable
+from bpp.cli.wording import action_words, counted, position, round_title, round_words
 from bpp.game.view import View
 
 
@@ -45,10 +46,12 @@ def _finding_as_dict(finding: Finding) -> dict[str, Any]:
 
 
 def render(review: Review, player: str, agent: str, *, reasons: bool) -> RenderableType:
-    title = f"{player}: {review.decisions.total():,} decisions in {review.hands_reviewed:,} hands, as {agent} sees them"
+    decisions, hands = counted(review.decisions.total(), "decision"), counted(review.hands_reviewed, "hand")
+    title = f"{player}: {decisions} in {hands}, as {agent} sees them"
     table = plain_table("round", ">decisions", ">big blinds lost", ">for each")
     for street, count in review.decisions.items():
-        table.add_row(street, f"{count:,}", f"{review.costs[street]:,.1f}", f"{review.costs[street] / count:.2f}")
+        cost = review.costs[street]
+        table.add_row(round_words(street), f"{count:,}", f"{cost:,.1f}", f"{cost / count:.2f}")
     parts: list[RenderableType] = [heading(printable(title)), indented(table)]
     for place, finding in enumerate(review.findings, 1):
         parts += ["", *_finding(place, finding, reasons)]
@@ -59,7 +62,7 @@ def render(review: Review, player: str, agent: str, *, reasons: bool) -> Rendera
 
 def _finding(place: int, finding: Finding, reasons: bool) -> list[RenderableType]:
     view, hand, decision = finding.view, finding.hand, finding.decision
-    where = f"hand {hand.id} of " * bool(hand.id) + PurePath(finding.file).name
+    where = f"Hand {hand.id} of " * bool(hand.id) + PurePath(finding.file).name
     unit = "" if hand.unit == 1 else f" A chip is {hand.unit} {hand.info.get('currency', '')}".rstrip() + "."
     choices = plain_table("", "", ">", "")
     choices.add_row("Played", action_words(view.state, finding.played), f"{finding.played_winnings:+.2f}", "big blinds")
@@ -67,7 +70,7 @@ def _finding(place: int, finding: Finding, reasons: bool) -> list[RenderableType
     choices.add_row("Better", action_words(view.state, finding.alternative), f"{better:+.2f}", "big blinds")
     parts: list[RenderableType] = [
         Rule(heading(f"{place}. Cost {finding.cost:.2f} big blinds"), align="left", style="dim"),
-        Text(printable(f"{where[0].upper()}{where[1:]}.{unit}" if hand.id else f"{where}.{unit}"), "dim"),
+        Text(printable(f"{where}.{unit}"), "dim"),
         Text.assemble("Holding ", cards_text(view.hole), f" ({position(view.rules, view.seat)})"),
         indented(_story(view)),
         Text(f"Pot {view.pot:,}, {view.to_call:,} to call, {decision.p_win:.0%} to win"),

@@ -16,7 +16,12 @@ class Mine:
     def act(self, view):
         return bpp.Action("call")  # naïve
 
+class Plain:
+    def act(self, view):
+        return bpp.Action("raise")
+
 class Seedless:
+    def __init__(self): ...
     def act(self, view): ...
 
 class Idle:
@@ -37,6 +42,10 @@ def folder(tmp_path, monkeypatch):
 def test_an_agent_loads_from_a_file_or_a_module(name):
     agent = load_agent(name, seed=3)
     assert (agent.seed, agent.act(View.parse("AsKd")).kind) == (3, "call")
+
+
+def test_a_class_with_nothing_but_act_is_an_agent():
+    assert load_agent("own_agent.py:Plain", seed=3).act(View.parse("AsKd")).kind == "raise"
 
 
 def test_an_edited_file_is_read_again(folder):

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import re
@@ -7,9 +8,11 @@ import sys
 
 import pytest
 from pokerkit import HandHistory
+from rich.console import Console
 
 import bpp
 from bpp.cards.notation import RANKS, SUIT_SYMBOLS
+from bpp.cli.repl.narrator import Narrator
 
 CLASSIC = "play", "--agent", "classic", "--seed", 1
 
@@ -53,7 +56,7 @@ def test_typos_and_questions_cost_nothing_and_reveal_nothing(run, home, monkeypa
 
 def test_it_remembers_each_player_even_if_the_profile_is_lost(run, home):
     run(*CLASSIC, "--hands", 5, typed="c\n" * 50)
-    assert "5 of your hands" in run(*CLASSIC, "--hands", 3, typed="c\n" * 50).stdout
+    assert "remembers 5 of your hands" in run(*CLASSIC, "--hands", 3, typed="c\n" * 50).stdout
     (home / "profiles" / "you.json").unlink()
     assert "8 of your hands" in run(*CLASSIC).stdout
     assert "Welcome back" not in run(*CLASSIC, "--name", "../[red]Ann").stdout
@@ -85,3 +88,30 @@ def test_two_games_at_once_lose_no_hand_to_a_kill_or_ctrl_c(home, run):
         assert stopped.wait(60) == 0
     assert len(logged(home)) == 10
     assert "10 of your hands" in run("play", "--agent", "call").stdout
+
+
+def test_read_tells_of_the_profile_that_the_agent_plays_against(run, tmp_path):
+    run("match", "call", "raise", "--hands", 40, "--seed", 1, "--log", tmp_path / "hands.phhs")
+    bpp.fit_profiles(bpp.read_hands(tmp_path / "hands.phhs"))["call"].save(tmp_path / "call.json")
+    assert "After 40 hands" in run(*CLASSIC, "--opponent", tmp_path / "call.json", typed="read\n").stdout
+
+
+@pytest.mark.parametrize(("shown", "kickers"), [("AhQd", 1), ("AhKd", 0), ("QhQd", 0)])
+def test_a_showdown_says_when_the_kicker_decides(shown, kickers):
+    view = bpp.View.parse("AsKc", "Ad8h2c3d9s", "cc/cc/cc/cc", seat=0, shown=shown)
+    screen = Console(file=io.StringIO(), width=80)
+    Narrator(screen, 1, 0, view).conclude(view, (view.payoff, -view.payoff))
+    told = [line for line in screen.file.getvalue().splitlines() if "better kicker" in line]
+    assert [line.split()[0] for line in told] == ["You"] * kickers
+
+
+def test_the_first_prompt_waits_for_no_kernel():
+    code = """if True:
+        import gc, sys
+        from bpp.cli.main import app
+        app(["play"], standalone_mode=False)
+        from numba.core.dispatcher import Dispatcher
+        kernels = [each for each in gc.get_objects() if issubclass(type(each), Dispatcher)]
+        sys.exit(", ".join(kernel.__name__ for kernel in kernels if kernel.overloads) or 0)"""
+    done = subprocess.run([sys.executable, "-c", code], input=b"", capture_output=True)
+    assert (done.returncode, done.stderr, b"[f] fold" in done.stdout) == (0, b"", True)

@@ -1,22 +1,22 @@
 import io
 
 import pytest
-from rich.console import Console, Group
+from rich.console import Console
 
 from bpp.agents.full_resolution import FullResolution
-from bpp.cli.range_views import render_steps
+from bpp.cli.explaining import render_decision
 from bpp.game.view import View
 from tests.schooling import profile_of
 
 
-def shown(agent, view):
+def shown(agent, view, opponent="the opponent"):
     screen = Console(file=io.StringIO(), width=80, no_color=True)
-    screen.print(Group(*render_steps(agent.explain(view), view)))
+    screen.print(render_decision(agent.explain(view), view, opponent))
     return screen.file.getvalue()
 
 
 def grid_of(text):
-    return [line[5:30:2] for line in text.splitlines()[2:15]]
+    return [line[5:30:2] for line in text.partition("The starting hands")[2].splitlines()[2:15]]
 
 
 def test_the_grid_shows_what_a_re_raise_means_and_what_the_cards_rule_out():
@@ -25,6 +25,15 @@ def test_the_grid_shows_what_a_re_raise_means_and_what_the_cards_rule_out():
     assert (grid[0][0], grid[1][1], grid[12][11]) == (" ", "9", ".")  # aces, kings, and three-deuce offsuit
     assert "pre-flop raise" in text
     assert "nothing is known of the opponent yet" in text
+
+
+def test_a_range_that_no_action_has_moved_is_not_drawn():
+    assert "starting hands" not in shown(FullResolution(0), View.parse("AsKd"))
+
+
+def test_the_person_at_the_table_is_you():
+    text = shown(FullResolution(0, profile_of()), View.parse("6s3d", "Kh9h2cJs6d", "rc/crc/crrc/c"), "you")
+    assert "Against you" in text and "Seen in you" in text and "opponent" not in text
 
 
 def test_it_says_why_it_left_sound_play():

@@ -27,10 +27,11 @@ def command(
 
     from bpp.agents.registry import load_agent
     from bpp.base.errors import UnsupportedError
-    from bpp.cli.drawing import advice_words, cards_text, position, round_title
+    from bpp.cli.drawing import holding_text
     from bpp.cli.explaining import render_decision
     from bpp.cli.output import console, print_json
     from bpp.cli.profiles import check_profile
+    from bpp.cli.wording import advice_words, position, round_title
     from bpp.game.view import View
 
     view = View.parse(hole, board, betting, game=game, seats=seats, stacks=stack, upcards=upcards)
@@ -41,10 +42,9 @@ def command(
     decision = adviser.explain(view)
     if json:
         return print_json(decision.to_dict())
-    screen, showing = console(), view.upcards[view.seat] if view.upcards else view.board
+    screen = console()
     where = f" ({position(view.rules, view.seat)}, {round_title(view.rules, view.round)})"
     price = f"{view.to_call:,} to call" if view.to_call else "free to check"
-    cards = Text(" with ").join(cards_text(part) for part in (view.hole, showing) if part)
-    screen.print(cards + f"{where}. Pot {view.pot:,}, {price}.")
+    screen.print(holding_text(view) + f"{where}. Pot {view.pot:,}, {price}.")
     screen.print(Text(f"Advice: {advice_words(view.state, decision)}\n", "bold green"))
     screen.print(render_decision(decision, view))

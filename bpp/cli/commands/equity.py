@@ -7,14 +7,14 @@ from bpp.cli import options
 
 def command(
     hands: Annotated[
-        list[str], Argument(metavar="HAND HAND...", help="Two cards (AsKd), a range (QQ+,AKs) or random.")
+        list[str], Argument(metavar="HAND", help="Two or more, each two cards (AsKd), a range (QQ+,AKs) or random.")
     ],
     board: options.Board = "",
     samples: Annotated[int, Option(min=2, metavar="N", help="Showdowns to sample if counting is slow.")] = 1_000_000,
     seed: options.Seed = None,
     json: options.Json = False,
 ) -> None:
-    """Each hold'em hand's share of the pot at a showdown."""
+    """Give each hold'em hand's share of the pot at a showdown."""
     from rich.text import Text
 
     from bpp.cards.equity import equity

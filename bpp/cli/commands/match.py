@@ -1,5 +1,3 @@
-"""`bpp match`."""
-
 import sys
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
@@ -15,12 +13,12 @@ def command(
     agents: Annotated[
         list[str],
         Argument(
-            metavar="AGENT...",
+            metavar="AGENT",
             help="Ours by name, your own as module:Name or file.py:Name, profile:PATH, or acpc:COMMAND.",
         ),
     ],
     hands: Annotated[int, Option("--hands", min=1, metavar="N", help="Hands in each match, over all seatings.")] = 2000,
-    matches: Annotated[int, Option("--matches", min=1, metavar="M", help="Matches, each from a cold start.")] = 1,
+    matches: Annotated[int, Option("--matches", min=1, metavar="N", help="Matches, each from a cold start.")] = 1,
     game: options.Game = "limit-holdem",
     seats: options.Seats = None,
     stack: options.Stack = None,
@@ -42,7 +40,7 @@ def command(
     reply_time: Annotated[
         float, Option("--acpc-timeout", min=0.001, metavar="SECONDS", help="How long an acpc: bot may take to answer.")
     ] = 10,
-    as_json: options.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Measure agents against each other, with luck removed.
 
@@ -56,6 +54,7 @@ def command(
     from bpp.base.parallel import Workers
     from bpp.cli import match_report
     from bpp.cli.figures import check_figure_path
+    from bpp.cli.match_plot import plot_match
     from bpp.game.games import load_game
 
     rules = load_game(game, seats=seats, stack=stack)
@@ -81,11 +80,13 @@ def command(
                 raise
     for note, count in writer.notes.items() if writer else ():
         warn(f"{log}: {note} ({count:,} hands)")
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        match_report.show(result)
-    if plot:
-        match_report.draw(result, plot)
+    try:
+        if json:
+            print_json(result.to_dict())
+        else:
+            match_report.show(result)
+    finally:  # a closed pipe must not cost the plot
+        if plot:
+            plot_match(result, plot)
     if not result.is_complete:
         raise KeyboardInterrupt

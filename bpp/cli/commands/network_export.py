@@ -10,9 +10,6 @@ from bpp.cli.networks import Round, chosen_network
 def command(
     round_name: Round,
     out: Annotated[Path, Option("--out", metavar="FILE", help="A .bif, .xmlbif (or .xml), .net or .xdsl file.")],
-    file_format: Annotated[
-        str | None, Option("--format", metavar="FORMAT", help="bif, xmlbif, net or xdsl, whatever the file's name.")
-    ] = None,
     game: options.Game = "limit-holdem",
     opponent: options.Opponent = None,
 ) -> None:
@@ -21,5 +18,5 @@ def command(
     from bpp.cli.output import console
 
     network = chosen_network(round_name, game, opponent)
-    export_network(network, out, file_format)
+    export_network(network, out)
     console().print(f"Wrote the {network.name} network to {out}", soft_wrap=True)

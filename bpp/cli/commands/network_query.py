@@ -1,9 +1,9 @@
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from bpp.cli import options
-from bpp.cli.networks import Round, chosen_network
+from bpp.cli.networks import Nodes, Round, chosen_network
 
 _WORTH_A_ROW = 0.005
 
@@ -11,16 +11,14 @@ _WORTH_A_ROW = 0.005
 def command(
     round_name: Round,
     evidence: Annotated[
-        list[str] | None, Argument(metavar="[NODE=STATE]...", help="Such as BPP_Current=pair-a OPP_Action=raise.")
+        list[str] | None, Argument(metavar="NODE=STATE", help="Such as BPP_Current=pair-a OPP_Action=raise.")
     ] = None,
-    node: Annotated[
-        list[str] | None, Option("--node", metavar="NODE", help="Show only this node. May be repeated.")
-    ] = None,
+    nodes: Nodes = None,
     game: options.Game = "limit-holdem",
     opponent: options.Opponent = None,
     json: options.Json = False,
 ) -> None:
-    """The beliefs in a network's nodes, given any evidence."""
+    """Give the beliefs in a network's nodes, given any evidence."""
     import re
 
     from bpp.base.errors import UsageError
@@ -35,7 +33,7 @@ def command(
         if name.lower() in map(str.lower, observed):
             raise UsageError(f"{name} is given twice, and a node has one state at a time")
         observed[name] = state
-    beliefs = chosen_network(round_name, game, opponent).query(observed, node)
+    beliefs = chosen_network(round_name, game, opponent).query(observed, nodes=nodes)
     if json:
         return print_json(beliefs)
     for name, chances in beliefs.items():

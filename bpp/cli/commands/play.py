@@ -8,9 +8,9 @@ from bpp.cli import options
 def command(
     agent: Annotated[
         list[str] | None,
-        Option("--agent", metavar="NAME", help="Who to play: bpp unless given. Repeat it to seat several."),
+        Option("--agent", metavar="AGENT", help="Who to play: bpp unless given. Repeat it to seat several."),
     ] = None,
-    name: Annotated[str, Option(metavar="YOU", help="Each name has its own hands and profile.")] = "you",
+    name: Annotated[str, Option(metavar="NAME", help="Your name. Each has its own hands and profile.")] = "you",
     hands: Annotated[int | None, Option(min=1, metavar="N", help="Stop after this many hands.")] = None,
     opponent: options.Opponent = None,
     game: options.Game = "limit-holdem",
@@ -22,9 +22,13 @@ def command(
     from bpp.agents.registry import DEFAULT_AGENT
     from bpp.cli.profiles import check_profile
     from bpp.cli.repl.session import play
-    from bpp.game.games import load_game
+    from bpp.game.games import is_heads_up_limit_holdem, load_game
 
     agents = agent or [DEFAULT_AGENT]
     rules = load_game(game, seats=len(agents) + 1 if seats is None and len(agents) > 1 else seats, stack=stack)
+    if is_heads_up_limit_holdem(rules):
+        from bpp.solver.strategy import start_loading
+
+        start_loading()  # while the player looks at the first cards
     check_profile(opponent, rules, [name])
     play(rules, name, agents, hands=hands, opponent=opponent, seed=seed)

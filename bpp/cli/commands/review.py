@@ -1,28 +1,26 @@
-"""`bpp review`."""
-
 from collections import Counter
 from typing import Annotated
 
 from typer import Option
 
 from bpp.base.errors import UnsupportedError
+from bpp.cli import options
 from bpp.cli.logs import LogPaths, reading_counts, reading_logs
-from bpp.cli.options import AgentName, Json, Opponent, Seed
 from bpp.cli.output import console, print_json, warn
 
 
 def command(
     paths: LogPaths,
     player: Annotated[str, Option("--player", metavar="NAME", help="Whose decisions to review.", show_default=False)],
-    agent: AgentName = "bpp",
-    opponent: Opponent = None,
+    agent: options.AgentName = "bpp",
+    opponent: options.Opponent = None,
     top: Annotated[int, Option("--top", min=1, metavar="N", help="How many decisions to list.")] = 5,
     hands: Annotated[
         int | None, Option("--hands", min=1, metavar="N", help="Stop after this many of the player's hands.")
     ] = None,
     brief: Annotated[bool, Option("--brief", help="Leave out the agent's reasons.")] = False,
-    seed: Seed = None,
-    json: Json = False,
+    seed: options.Seed = None,
+    json: options.Json = False,
 ) -> None:
     """List the decisions that cost a player most.
 
@@ -31,6 +29,7 @@ def command(
     from bpp.agents.registry import load_agent
     from bpp.arena.review import Review
     from bpp.cli import review_report
+    from bpp.cli.wording import counted
     from bpp.history.names import no_such_player
 
     review = Review(load_agent(agent, seed=seed or 0, opponent=opponent), player, top)
@@ -46,7 +45,7 @@ def command(
     if not review.hands_reviewed:
         raise UnsupportedError(f"no hand of {player!r} can be reviewed: {review.not_reviewed.most_common(1)[0][0]}")
     for reason, count in review.not_reviewed.most_common():
-        warn(f"Not reviewed, {count:,} hand{'s' * (count != 1)}: {reason}")
+        warn(f"Not reviewed, {counted(count, 'hand')}: {reason}")
     if json:
         print_json(reading_counts(logs) | review_report.to_dict(review))
     else:

@@ -1,5 +1,3 @@
-"""`bpp train curves`."""
-
 import shlex
 import sys
 from contextlib import redirect_stdout
@@ -16,7 +14,7 @@ _OPPONENTS = ("rules", "odds", "call", "raise")
 
 
 def command(
-    agent: Annotated[str, Option("--agent", metavar="NAME", help="Whose curves to tune.")] = "classic",
+    agent: Annotated[str, Option("--agent", metavar="AGENT", help="Whose curves to tune.")] = "classic",
     against: Annotated[
         list[str] | None,
         Option("--against", metavar="AGENT", help=f"An opponent; repeat for more. [default: {', '.join(_OPPONENTS)}]"),
@@ -32,7 +30,7 @@ def command(
         int, Option("--hands", min=1, metavar="N", help="Hands for each candidate against each opponent.")
     ] = 2000,
     matches: Annotated[
-        int, Option("--matches", min=1, metavar="M", help="Fresh matches that confirm the winner, for each opponent.")
+        int, Option("--matches", min=1, metavar="N", help="Fresh matches that confirm the winner, for each opponent.")
     ] = 10,
     start: Annotated[
         Path | None, Option("--start", metavar="FILE", help="Curves to start from, if not the agent's own.")
@@ -40,54 +38,55 @@ def command(
     out: Annotated[
         Path, Option("--out", metavar="PATH", help="A .yaml file, or a folder to use as $BPP_CURVES.")
     ] = Path("tuned-curves"),
-    checkpoint: Annotated[
-        Path | None, Option("--checkpoint", metavar="FILE", help="Where to save and resume, if not beside the curves.")
-    ] = None,
+    checkpoint: options.Checkpoint = None,
     seed: options.Seed = None,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     plot: options.Plot = None,
-    as_json: options.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Tune betting curves, bluffing and the estimates of future betting, by playing.
 
-    The search is saved after every generation: run the same command again to resume it. Its winner is written
-    only if it also does better than the start on fresh deals.
+    The search is saved after every generation, beside the curves unless --checkpoint is given: run the same command
+    again to resume it. Its winner is written only if it also does better than the start on fresh deals.
     """
     from bpp.arena.checkpoint import read_checkpoint
     from bpp.arena.match import chosen_seed
     from bpp.arena.tuning import Tuning, schema_of
+    from bpp.base.files import check_writable, locked
     from bpp.base.parallel import Workers
     from bpp.cli import tuning_report
-    from bpp.cli.figures import check_figure_path, check_writable
-    from bpp.decision.parameters import curves_name, load_curves
+    from bpp.cli.figures import check_figure_path
+    from bpp.cli.tuning_plot import plot_tuning
+    from bpp.decision.parameters import FORMAT, curves_name, load_curves
     from bpp.game.games import load_game
 
     rules, schema = load_game(game, seats=seats, stack=stack), schema_of(agent)
     folder = None if out.suffix.lower() in (".yaml", ".yml") else out
     path = folder.joinpath(*curves_name(schema, rules)) if folder else out
     checkpoint = checkpoint or path.with_suffix(".checkpoint.json")
-    check_writable(path)
+    check_writable(path, version=FORMAT)
     check_writable(checkpoint)
     if plot:
         check_figure_path(plot)
-    if seed is None and checkpoint.exists():
-        seed = read_checkpoint(checkpoint)[0]["seed"]
-    tuning = Tuning(agent, tuple(against or _OPPONENTS), rules, hands, population, chosen_seed(seed))
     before = load_curves(schema, rules, start)
-    search = tuning.begin(before, checkpoint)
-    if search.history:
-        warn(f"Resuming {checkpoint} after generation {len(search.history)}.")
+    with locked(checkpoint, wait=False):
+        if seed is None and checkpoint.exists():
+            seed = read_checkpoint(checkpoint)[0]["seed"]
+        tuning = Tuning(agent, tuple(against or _OPPONENTS), rules, hands, population, chosen_seed(seed))
+        search = tuning.begin(before, checkpoint)
+        if search.history:
+            warn(f"Resuming {checkpoint} after generation {len(search.history)}.")
 
-    total = (max(generations - len(search.history), 0) * population + 2 * matches) * hands * len(tuning.opponents)
-    try:
-        with redirect_stdout(sys.stderr), Workers(jobs, scheduler) as workers, progress("Tuning", total) as advance:
-            tuning.run(search, generations, checkpoint, workers, advance)
-            winner = tuning.curves_at(search.winner)
-            rates = [tuning.confirm(curves, matches, workers, advance) for curves in (before, winner)]
-    except KeyboardInterrupt:
-        warn(f"Stopped after generation {len(search.history)}. The same command resumes from there.")
-        raise
+        total = (max(generations - len(search.history), 0) * population + 2 * matches) * hands * len(tuning.opponents)
+        try:
+            with redirect_stdout(sys.stderr), Workers(jobs, scheduler) as workers, progress("Tuning", total) as advance:
+                tuning.run(search, generations, checkpoint, workers, advance)
+                winner = tuning.curves_at(search.winner)
+                rates = [tuning.confirm(curves, matches, workers, advance) for curves in (before, winner)]
+        except KeyboardInterrupt:
+            warn(f"Stopped after generation {len(search.history)}. The same command resumes from there.")
+            raise
 
     words = ["bpp", "train", "curves", "--agent", agent, "--game", game, "--seats", str(rules.seats)]
     words += ["--stack", str(stack)] * (stack is not None)
@@ -96,9 +95,11 @@ def command(
     winner = replace(winner, origin=f"{shlex.join(words)} {sizes}")
     outcome = tuning_report.Outcome(tuning, search, before, winner, *rates)
     outcome.kept.save(path)
-    if as_json:
-        print_json(outcome.to_dict() | {"out": str(path)})
-    else:
-        tuning_report.show(outcome, path, folder)
-    if plot:
-        tuning_report.draw(outcome, plot)
+    try:
+        if json:
+            print_json(outcome.to_dict() | {"out": str(path)})
+        else:
+            tuning_report.show(outcome, path, folder)
+    finally:  # a closed pipe must not cost the plot
+        if plot:
+            plot_tuning(outcome, plot)

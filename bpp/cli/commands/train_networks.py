@@ -8,20 +8,24 @@ from bpp.cli import options
 
 def command(
     game: options.Game = "limit-holdem",
-    deals: Annotated[int, Option(min=1, metavar="N", help="How many hands to deal.")] = 10_000_000,
+    deals: Annotated[
+        int | None, Option(min=1, metavar="N", help="How many hands to deal (as many as for ours unless given).")
+    ] = None,
     out: Annotated[
         Path | None,
         Option(metavar="DIR", help="Work in this folder of your own, which gets a copy of any arcs that it lacks."),
     ] = None,
     seed: options.Seed = None,
 ) -> None:
-    """Learn the four networks' tables by dealing, for the arcs in their YAML files."""
-    import secrets
+    """Learn the four networks' tables by dealing, for the arcs in their YAML files.
 
-    from bpp.belief.store import train_networks
+    Without --out, the new tables replace those in use.
+    """
+    from bpp.arena.match import chosen_seed
+    from bpp.belief.store import DEFAULT_DEALS, train_networks
     from bpp.cli.output import console, progress
 
-    seed = secrets.randbelow(10**9) if seed is None else seed
+    deals, seed = deals or DEFAULT_DEALS, chosen_seed(seed)
     with progress("Dealing", deals) as advance:
         files = train_networks(game, deals=deals, seed=seed, out=out, advance=advance)
     screen = console()

@@ -3,21 +3,25 @@
 from statistics import mean, stdev
 from typing import Any
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.text import Text
 
+from bpp.agents.learner import Learner
 from bpp.agents.range_beliefs import equity_against_any_cards
 from bpp.agents.registry import load_agent
 from bpp.base.errors import UsageError
-from bpp.cli.drawing import action_words, advice_words, cards_text, round_title, signed
+from bpp.base.intervals import t95
+from bpp.cli.drawing import cards_text, holding_text, open_cards, signed
 from bpp.cli.explaining import render_decision
 from bpp.cli.output import bullets, heading, indented, plain_table, printable
 from bpp.cli.repl.keeper import Keeper
 from bpp.cli.repl.narrator import Narrator
 from bpp.cli.repl.table import Played, Table
 from bpp.cli.repl.typed import ACTIONS, COMMANDS, SIZES
+from bpp.cli.wording import action_words, advice_words, counted, round_title
 from bpp.decision.decision import Decision
 from bpp.game.view import View
+from bpp.opponents.profile import Profile
 
 _HANDS_LISTED, _FINDINGS_LISTED = 10, 8
 _HANDS_FOR_AN_INTERVAL = 10
@@ -74,8 +78,7 @@ class Answers:
         shown = _thoughts_named(played, [word for word in words if not word.isdecimal()])
         for view, decision in shown:
             title = f"{printable(view.players[view.seat])}, {round_title(view.rules, view.round)}: "
-            cards = Text(" with ").join(cards_text(part) for part in (view.hole, _open_cards(view)) if part)
-            self._screen.print(Text("\n") + heading(title) + cards + f", pot {view.pot:,}")
+            self._screen.print(Text("\n") + heading(title) + holding_text(view) + f", pot {view.pot:,}")
             rival = "you" if view.opponents == (played.seat,) else printable(view.players[view.opponents[0]])
             self._screen.print(render_decision(decision, view, rival))
         self._screen.print(Text("\n") + heading(f"Every decision in hand {played.number}"), _summary(played))
@@ -87,14 +90,17 @@ class Answers:
             )
 
     def read(self, _words: list[str], _view: View | None) -> None:
-        rules, profile = self._table.rules, self._keeper.profile
-        learners = [(player, agent) for player, agent in self._table.agents.items() if hasattr(agent, "profiles")]
-        player, agent = learners[0] if learners else ("bpp", None)
-        if not learners:
-            self._screen.print("Nobody at this table learns. This is what bpp would make of you.")
-        hands = profile.hands_under(rules)
-        found = profile.findings(rules, getattr(agent, "model_kind", None))[:_FINDINGS_LISTED]
-        self._screen.print(heading(f"After {hands:,} hands, {printable(player)} sees someone who:"))
+        learners = [(player, agent) for player, agent in self._table.agents.items() if isinstance(agent, Learner)]
+        if learners:
+            player, agent = learners[0]
+            profile, kind = agent.profiles.get(self._table.players[0], Profile()), agent.model_kind
+        else:
+            self._screen.print("Nobody at this table keeps a profile. This is what bpp would make of you.")
+            player, profile, kind = "bpp", self._keeper.profile, None
+        rules = self._table.rules
+        found = profile.findings(rules, kind=kind)[:_FINDINGS_LISTED]
+        hands = counted(profile.hands_under(rules), "hand")
+        self._screen.print(heading(f"After {hands}, {printable(player)} sees someone who:"))
         self._screen.print(bullets(found or ["has done nothing unusual enough to be sure of yet"]))
 
     def stats(self, _words: list[str], _view: View | None) -> None:
@@ -107,7 +113,7 @@ class Answers:
         table.add_row("Score", signed(self._table.score, " chips"))
         table.add_row("Win rate", rate)
         if len(rates) >= _HANDS_FOR_AN_INTERVAL:
-            margin = 1.96 * stdev(rates) / len(rates) ** 0.5
+            margin = t95(len(rates) - 1) * stdev(rates) / len(rates) ** 0.5
             verdict = "so far that could be luck" if margin >= abs(mean(rates)) else "more than luck explains"
             table.add_row("", f"± {margin:,.0f} (95% interval): {verdict}")
         table.add_row("Showdowns", f"{len(showdowns):,}, of which you won {sum(rate > 0 for rate in showdowns):,}")
@@ -125,7 +131,7 @@ class Answers:
         for played in self._finished()[-_HANDS_LISTED:]:
             view = played.hand.view(played.seat)
             shown = [cards_text(cards) for seat, cards in enumerate(view.shown) if cards and seat != view.seat]
-            cards = cards_text(view.hole), cards_text(_open_cards(view)), Text("\n").join(shown)
+            cards = cards_text(view.hole), cards_text(open_cards(view)), Text("\n").join(shown)
             betting = Text(view.betting, overflow="fold")
             table.add_row(str(played.number), *cards, betting, signed(float(played.hand.payoffs[played.seat])))
         self._screen.print(table)
@@ -142,7 +148,7 @@ class Answers:
         if not numbers:
             return next((each for each in reversed(played) if any(each.hand.decisions(each.seat))), played[-1])
         if not 1 <= numbers[0] <= len(played):
-            raise UsageError(f"The finished hands of this game are 1 to {len(played)}.")
+            raise UsageError(f"This game has only {counted(len(played), 'finished hand')}, numbered from 1.")
         return played[numbers[0] - 1]
 
 
@@ -150,10 +156,6 @@ def _in_play(view: View | None) -> View:
     if view is None:
         raise UsageError("No hand is in play.")
     return view
-
-
-def _open_cards(view: View) -> tuple[int, ...]:
-    return view.upcards[view.seat] if view.upcards else view.board
 
 
 def _thoughts_named(played: Played, words: list[str]) -> list[tuple[View, Decision]]:
@@ -169,7 +171,7 @@ def _thoughts_named(played: Played, words: list[str]) -> list[tuple[View, Decisi
     return chosen if words else chosen[-1:]
 
 
-def _summary(played: Played) -> Any:
+def _summary(played: Played) -> RenderableType:
     table = plain_table("round", "player", "held", ">to win", "chose", ">chance", "")
     for view, decision in played.thoughts:
         chance = decision.steps.get("drawn_from", decision.probabilities)[decision.action.kind]

@@ -4,9 +4,11 @@ from rich.console import Console
 from rich.rule import Rule
 from rich.text import Text
 
+from bpp.cards.evaluator import evaluate
 from bpp.cards.hand_types import describe
-from bpp.cli.drawing import WIDTH, action_words, cards_text, position, round_title, signed
+from bpp.cli.drawing import WIDTH, cards_text, signed
 from bpp.cli.output import printable
+from bpp.cli.wording import action_words, position, round_title
 from bpp.game.betting import Betting
 from bpp.game.showdown import Chips
 from bpp.game.view import View, last_round
@@ -39,7 +41,9 @@ class Narrator:
         line = Text("You hold ") + cards_text(view.hole)
         if view.upcards:
             line += Text(" under ") + cards_text(view.upcards[view.seat])
-        line += f" ({describe(_cards_of(view, view.seat))}). Pot {view.pot:,}"
+        if view.round:  # two cards speak for themselves, and the first prompt then waits for no kernel
+            line += f" ({describe(_cards_of(view, view.seat))})"
+        line += f". Pot {view.pot:,}"
         line += f", {view.to_call:,} to call." if view.to_call else "."
         if view.rules.stacks:
             line += f" Stack {state.behind[view.seat]:,}."
@@ -47,7 +51,7 @@ class Narrator:
             Text.assemble((f"[{a.kind[0]}]", "bold cyan"), " ", action_words(state, a)) for a in view.legal_actions
         ]
         if sizes and sizes[0] < sizes[1]:
-            choices.append(Text(f"or r {sizes[0]}..{sizes[1]}, half, pot, all-in", "dim"))
+            choices.append(Text("or r AMOUNT, half, pot, all-in", "dim"))
         self._screen.print(line, Text("  ").join(choices), sep="\n")
 
     def conclude(self, view: View, payoffs: tuple[Chips, ...]) -> None:
@@ -55,8 +59,8 @@ class Narrator:
         if view.state.is_showdown:
             self._screen.print("Showdown", style="bold")
             for seat in view.state.live:
-                shows = f"  {_who(view, seat)} show{'s' * (seat != view.seat)} "
-                self._screen.print(Text(shows) + cards_text(view.shown[seat]) + f": {describe(_cards_of(view, seat))}")
+                shows = f"  {_who(view, seat)} {_verb(view, seat, 'show')} "
+                self._screen.print(Text(shows) + cards_text(view.shown[seat]) + f": {_showing(view, seat)}")
         net = float(payoffs[view.seat])
         others = [
             f"{_who(view, s)} wins {float(won):,.0f}. " for s, won in enumerate(payoffs) if won > 0 and s != view.seat
@@ -70,34 +74,44 @@ class Narrator:
     def _tell_seats(self, view: View) -> None:
         rules, posted = view.rules, Betting.start(view.rules).spent
         if rules.seats == 2 and not rules.stacks:
-            posts = [f"{_who(view, s)} post{'s' * (s != view.seat)} {chips}" for s, chips in enumerate(posted) if chips]
+            posts = [f"{_who(view, s)} {_verb(view, s, 'post')} {chips}" for s, chips in enumerate(posted) if chips]
             self._screen.print(f"  {', '.join(posts[::-1])}".replace(", You", ", you"), style="dim")
             return
         width = max(len(_who(view, seat)) for seat in range(rules.seats))
         for seat in range(rules.seats):
             line = f"  {_who(view, seat):{width}}  {position(rules, seat):20}"
-            line += (f"{rules.stacks[seat]:>9,}" if rules.stacks else "") + f"  posts {posted[seat]:,}" * (
-                posted[seat] > 0
-            )
+            line += f"{rules.stacks[seat]:>9,}" if rules.stacks else ""
+            line += f"  {_verb(view, seat, 'post')} {posted[seat]:,}" if posted[seat] else ""
             self._screen.print(line.rstrip(), style="" if seat == view.seat else "dim")
 
     def _tell_round(self, view: View) -> None:
         if view.round == self._round_told:
             return
         self._round_told, state = view.round, view.state
-        line = Text(f"{round_title(view.rules, view.round).capitalize():9}", "bold")
+        line = Text(round_title(view.rules, view.round).capitalize(), "bold")
         if view.board:
+            line.align("left", len("Pre-flop "))
             line += cards_text(view.board) + Text(f"   pot {state.pot - sum(state.bets):,}", "not bold dim")
         self._screen.print(line)
         for seat, cards in enumerate(view.upcards):
             if last_round(state, seat) == view.round:
-                self._screen.print(
-                    Text(f"  {_who(view, seat)} ha{'ve' if seat == view.seat else 's'} ") + cards_text(cards) + " up"
-                )
+                self._screen.print(Text(f"  {_who(view, seat)} {_verb(view, seat, 'show')} ") + cards_text(cards))
 
 
 def _who(view: View, seat: int) -> str:
     return "You" if seat == view.seat else printable(view.players[seat])
+
+
+def _verb(view: View, seat: int, verb: str) -> str:
+    return verb if seat == view.seat else f"{verb}s"
+
+
+def _showing(view: View, seat: int) -> str:
+    """A hand at the showdown, and its kicker's part where the words alone would promise a split pot."""
+    cards = {live: _cards_of(view, live) for live in view.state.live}
+    words = describe(cards[seat])
+    ranks = {live: evaluate(held) for live, held in cards.items() if describe(held) == words}
+    return words + ", with the better kicker" * (ranks[seat] == min(ranks.values()) < max(ranks.values()))
 
 
 def _article(place: str) -> str:

@@ -14,7 +14,9 @@ from bpp.cli.repl.keeper import Keeper
 from bpp.cli.repl.narrator import Narrator
 from bpp.cli.repl.table import Table
 from bpp.cli.repl.typed import COMMANDS, action_of, line_reader, understand
+from bpp.cli.wording import counted
 from bpp.game.actions import Action
+from bpp.game.games import family_of
 from bpp.game.rules import Rules
 from bpp.game.view import View
 
@@ -48,24 +50,24 @@ class _Session:
         self._welcome()
         while hands is None or len(self._table.played) < hands:
             self._play_hand()
-        self._screen.print("\nThat was the last hand. Ask why, read, stats or history, or press Enter to leave.")
+        self._screen.print("\nThat was the last hand. Ask why, read, stats or history; Enter leaves.")
         self._converse(None)
 
     def say_goodbye(self) -> None:
         if count := len(self._table.played):
-            result = Text(f"\nAfter {count:,} hand{'s' * (count > 1)} your score is ") + signed(self._table.score)
+            result = Text(f"\nAfter {counted(count, 'hand')} your score is ") + signed(self._table.score)
             self._screen.print(result + " chips.")
             self._screen.print(f"Your hands are in {self._keeper.log}", style="dim", soft_wrap=True)
 
     def _welcome(self) -> None:
         rules, known = self._table.rules, self._keeper.profile.hands_counted
-        game = f"{rules.structure} hold'em" if rules.is_holdem else "five-card stud"
+        game = f"{rules.structure} hold'em" if rules.is_holdem else family_of(rules).replace("-stud", " stud")
         rivals = printable(", ".join(self._table.agents))
         self._screen.print(
             f"{'Heads-up' if rules.seats == 2 else f'{rules.seats}-seat'} {game} against {rivals}.", style="bold"
         )
         if known:
-            self._screen.print(f"Welcome back. {known:,} of your hands are remembered.")
+            self._screen.print(f"Welcome back. It remembers {known:,} of your hands.")
         self._screen.print("Type f, c or r to play; hint for advice; help for the rest; quit to leave.")
 
     def _play_hand(self) -> None:

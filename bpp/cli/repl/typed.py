@@ -48,9 +48,10 @@ class Typed(NamedTuple):
 
 def understand(line: str) -> Typed:
     """Raises `UsageError`, with a suggestion, for a word that is not known."""
-    word, *rest = re.sub(r"^([a-z]+)(?=\d)", r"\1 ", line[:_LONGEST_LINE].strip("\ufeff \t\r\n").lower()).split() or [
-        ""
-    ]
+    line = line[:_LONGEST_LINE].strip("\ufeff \t\r\n").lower()
+    word, *rest = re.sub(r"^([a-z]+)(?=\d)", r"\1 ", line).split() or [""]  # r250 is r 250
+    if word in ("undo", "back"):
+        raise UsageError("As at any table, an action cannot be taken back.")
     word, known = _SHORT.get(word, word), [*ACTIONS, *SIZES, *COMMANDS]
     if word and word not in known:
         near = [name for name in known if name.startswith(word)] or get_close_matches(word, known, n=1)
@@ -67,14 +68,15 @@ def action_of(typed: Typed, state: Betting) -> Action:
     if word == "fold" and not state.to_call:
         raise IllegalActionError("There is no need to fold: a check (c) is free.")
     if word in ("fold", "call", "check"):
-        if amount not in ("", str(state.to_call)):
+        if amount.replace(",", "") not in ("", str(state.to_call)):
             raise UsageError(f"Type just {word}. To put in more, raise.")
         return FOLD if word == "fold" else CALL
     size = _SHORT.get(amount, amount) if word in ("raise", "bet") else word
     if size == "all-in" and state.raise_range is None and state.to_call == state.behind[state.actor or 0]:
         return CALL
+    action = Action("raise", _raise_to(size, state))
     try:
-        state.after(action := Action("raise", _raise_to(size, state)))
+        state.after(action)
     except IllegalActionError as error:
         raise IllegalActionError(f"You {error}.") from None
     return action
