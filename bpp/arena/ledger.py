@@ -42,22 +42,22 @@ class Estimate(NamedTuple):
 
 
 class Ledger:
-    """One player's winnings by group of matches and block of deals.
+    """One player's winnings by group of matches and block of deals."""
 
-    `swing` is the size of a large pot in mbb. With few deals, one that has not yet come up is allowed for.
-    """
-
-    def __init__(self, matches: int, blocks: int, seats: int, swing: float, *, independent_deals: bool) -> None:
+    def __init__(self, matches: int, blocks: int, seats: int, *, independent_deals: bool) -> None:
         self._winnings = np.zeros((min(matches, MOST_GROUPS), blocks), np.int64)
         self._hands = np.zeros_like(self._winnings)
-        self._seats, self._swing, self._independent_deals = seats, swing, independent_deals
-        self._copies = 1
+        self._seats, self._independent_deals = seats, independent_deals
+        self._copies, self._swing = 1, 0.0
 
-    def add(self, match: int, first_block: int, hands: np.ndarray, winnings: np.ndarray, copies: int) -> None:
+    def add(
+        self, match: int, first_block: int, hands: np.ndarray, winnings: np.ndarray, copies: int, swing: float
+    ) -> None:
+        """`swing` is what a rare deal moves, in mbb for each of its hands. A few deals may not have shown one yet."""
         cells = match % MOST_GROUPS, slice(first_block, first_block + len(hands))
         self._hands[cells] += hands
         self._winnings[cells] += winnings
-        self._copies = copies
+        self._copies, self._swing = copies, max(swing, self._swing)
 
     @property
     def blocks_reached(self) -> int:
@@ -79,7 +79,7 @@ class Ledger:
         scale = _MBB / self._copies
         squares = math.fsum((winnings - mean * hands) ** 2) * count / max(count - 1, 1) * scale**2
         unseen = (self._swing * self._seats) ** 2 * max(1 - total / self._seats / FEW_DEALS, count == 1)
-        return Estimate(mean * scale, t95(count - 1) * math.sqrt(squares + unseen) / total, total, count)
+        return Estimate(mean * scale, t95(count - 1) * math.sqrt(max(squares, unseen)) / total, total, count)
 
     def _samples(self, blocks: slice) -> tuple[np.ndarray, np.ndarray]:
         both = np.array([self._winnings[:, blocks], self._hands[:, blocks]])

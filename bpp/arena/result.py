@@ -12,6 +12,7 @@ from bpp.base.errors import UsageError
 from bpp.game.rules import Rules
 
 _DEEP_STACK = 200  # big blinds, for a game without stacks
+_FIRST_DEALS = 10  # over fewer, a running interval is mostly the width of Student's t
 
 
 class Player:
@@ -42,10 +43,11 @@ class Player:
             raise UsageError(f"a stretch starts and stops at three significant digits, unlike {start} to {stop}")
         return self._ledger.estimate(slice(*edges.searchsorted([start, stop])))
 
-    def running(self, points: int = 100) -> list[Estimate]:
+    def running(self, *, points: int = 100) -> list[Estimate]:
         """Estimates over longer and longer beginnings of the match."""
         edges = self._plan.edges
         ends = np.unique(edges.searchsorted(np.linspace(0, edges[self._ledger.blocks_reached], points + 1)[1:]))
+        ends = ends[ends >= min(_FIRST_DEALS, ends[-1])]
         found = {estimate.hands: estimate for end in ends if (estimate := self._ledger.estimate(slice(end)))}
         return list(found.values())
 
@@ -102,11 +104,12 @@ class MatchResult:
 
     def add(self, tally: Tally) -> None:
         entrants, hands = sorted(set(self.plan.tables[tally.table])), int(tally.hands.sum())
+        swing = _swing(self.plan.rules, policy_used=bool(tally.open.any()))
         for column, entrant in enumerate(entrants):
             player = self.players[entrant]
             rivals = [self._against[entrant, other] for other in entrants if (entrant, other) in self._against]
             for ledger in (player._ledger, *rivals):
-                ledger.add(tally.match, tally.first_block, tally.hands, tally.winnings[:, column], player.seats)
+                ledger.add(tally.match, tally.first_block, tally.hands, tally.winnings[:, column], player.seats, swing)
             player._purse.add(hands, tally.money[0, column], tally.money[1, column], player.seats)
             player.policy_used |= bool(tally.open[column])
         self.hands, self.matches_begun = self.hands + hands, max(self.matches_begun, tally.match + 1)
@@ -144,11 +147,17 @@ def _rate(estimate: Estimate | None) -> dict[str, Any]:
 def _new_ledger(plan: Plan, *present: int) -> Ledger:
     tables = [number for number, table in enumerate(plan.tables) if {*present} <= {*table}]
     independent = all(map(plan.is_forgetful, tables))
-    return Ledger(plan.matches, plan.blocks, plan.rules.seats, _swing(plan.rules), independent_deals=independent)
+    return Ledger(plan.matches, plan.blocks, plan.rules.seats, independent_deals=independent)
 
 
-def _swing(rules: Rules) -> float:
-    """What one deal in a few dozen moves, in mbb for each of its hands: half the bets of a called-down hand."""
+def _swing(rules: Rules, *, policy_used: bool) -> float:
+    """What one deal in a few dozen moves, in mbb for each of its hands.
+
+    The shares were chosen to keep intervals over ten deals near 95% in matches among the simple agents. In
+    limit a policy spreads a rare pot over the holdings that might have been held; an all-in stays rare.
+    """
     stack = max(rules.stacks, default=_DEEP_STACK * rules.big_blind)
-    chips = min(sum(rules.bet_sizes), stack) if rules.structure == "limit" else stack / 2
+    chips = stack / 4
+    if rules.structure == "limit":
+        chips = min(sum(rules.bet_sizes), stack) / (4 if policy_used else 2)
     return 1000 * chips / rules.big_blind / rules.seats

@@ -8,9 +8,9 @@ from bpp.arena.tally import UNITS_PER_BIG_BLIND
 
 def estimate_of(big_blinds, *, independent):
     """`big_blinds` is [match, deal], each the mean of a deal's two hands."""
-    ledger = Ledger(*big_blinds.shape, seats=2, swing=3000, independent_deals=independent)
+    ledger = Ledger(*big_blinds.shape, seats=2, independent_deals=independent)
     for match, row in enumerate(big_blinds):
-        ledger.add(match, 0, np.full(len(row), 2), np.rint(2 * row * UNITS_PER_BIG_BLIND).astype(np.int64), 1)
+        ledger.add(match, 0, np.full(len(row), 2), np.rint(2 * row * UNITS_PER_BIG_BLIND).astype(np.int64), 1, 1500)
     return ledger.estimate()
 
 
@@ -46,6 +46,10 @@ def test_one_match_covers_when_moods_last_for_many_hands():
 @pytest.mark.parametrize("deals", [1, 3, 10])
 def test_a_few_deals_that_happen_to_agree_prove_nothing(deals):
     assert coverage(lambda rng: np.where(rng.random((1, deals)) < 0.1, 2.7, -0.3), independent=True) >= 0.95
+
+
+def test_a_few_deals_that_differ_enough_need_no_allowance():
+    assert 0.92 <= coverage(lambda rng: rng.normal(0, 0.8, (1, 10)), independent=True) <= 0.98
 
 
 def test_raw_money_takes_each_hand_as_one_sample():
