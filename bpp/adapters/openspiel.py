@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -119,7 +120,7 @@ class OpenSpielBot(pyspiel.Bot):
     `players` are ids by seat, needed only if three or more players change their order round the table.
     """
 
-    def __init__(self, game: Any, player_id: int, agent: Agent, players: Sequence[str] | None = None) -> None:
+    def __init__(self, game: Any, player_id: int, agent: Agent, *, players: Sequence[str] | None = None) -> None:
         pyspiel.Bot.__init__(self)
         self.agent = agent
         self._game, self._table, self._guest = game, _Table(game, players), Guest(agent)
@@ -184,7 +185,7 @@ class OpenSpielBot(pyspiel.Bot):
         return deepcopy(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._game, self._seat, self.agent, self._table.players)
+        return partial(type(self), players=self._table.players), (self._game, self._seat, self.agent)
 
 
 class OpenSpielPolicy(Policy):
@@ -195,7 +196,7 @@ class OpenSpielPolicy(Policy):
     """
 
     def __init__(
-        self, game: Any, agent: Agent, player_ids: Sequence[int] | None = None, seed: int | None = None
+        self, game: Any, agent: Agent, *, player_ids: Sequence[int] | None = None, seed: int | None = None
     ) -> None:
         self.agent = agent
         self._table, self._guest = _Table(game, None), Guest(agent)

@@ -175,13 +175,13 @@ class PokerKitAgent:
     `players` are ids by player index. They are needed only if players join, leave or change their order.
     """
 
-    def __init__(self, agent: Agent, state: Any = None) -> None:
+    def __init__(self, agent: Agent, *, state: Any = None) -> None:
         self.agent, self._guest = agent, Guest(agent)
         self._hand: _Hand | None = None
         if state is not None:
             self._guest.accept(self._turn_to(state).rules)
 
-    def act(self, state: Any, players: Sequence[str] | None = None) -> Any:
+    def act(self, state: Any, *, players: Sequence[str] | None = None) -> Any:
         """Play for `state.actor_index`, and return PokerKit's record of the operation."""
         hand = self._turn_to(state)
         if (seat := state.actor_index) is None:
@@ -199,7 +199,7 @@ class PokerKitAgent:
         with warnings.catch_warnings(action="ignore"):  # a cash game allows a free fold, but warns of it
             return state.fold()
 
-    def observe(self, state: Any, player_index: int, players: Sequence[str] | None = None) -> None:
+    def observe(self, state: Any, player_index: int, *, players: Sequence[str] | None = None) -> None:
         """Learn from a finished hand. Without this call, only hands in which the agent had a turn teach it."""
         hand = self._turn_to(state)
         if state.status:

@@ -204,7 +204,7 @@ class Classic(Learner):
     def _setup(self, rules: Rules) -> _Setup:
         key = family_of(rules), len(rules.blinds) > 2
         if key not in self._setups:
-            networks = [compiled(load_network(street, self._network_set(rules))) for street in range(rules.rounds)]
+            networks = [compiled(load_network(street, game=self._network_set(rules))) for street in range(rules.rounds)]
             given = self._curves
             curves = given if isinstance(given, Curves) else load_curves(self.schema, rules, given)
             self._setups[key] = _Setup(networks, curves)

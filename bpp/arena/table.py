@@ -115,7 +115,7 @@ class _Seating:
         try:
             if callable(check_rules := getattr(agent, "check_rules", None)):
                 check_rules(self._plan.rules)
-        except UnsupportedError as error:
+        except BppError as error:
             raise UnsupportedError(f"{self._entrants[chair].name!r} cannot play this game: {error}") from error
         except Exception as error:
             raise self._failure(chair, f"failed in check_rules: {describe_failure(error)}") from error

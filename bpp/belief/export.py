@@ -4,19 +4,19 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
-from bpp.base.errors import UsageError, unknown
+from bpp.base.errors import UsageError
 from bpp.base.files import PathLike, write_text
 from bpp.belief.network import Network
 
 FORMATS = ("bif", "xmlbif", "net", "xdsl")
 
 
-def export_network(network: Network, path: PathLike, file_format: str | None = None) -> None:
-    """Write `network` in the format given, or else in that of the file's suffix."""
-    chosen = (file_format or Path(path).suffix[1:]).lower()
+def export_network(network: Network, path: PathLike) -> None:
+    """Write `network` in the format that the file's suffix names."""
+    chosen = Path(path).suffix[1:].lower()
     chosen = "xmlbif" if chosen == "xml" else chosen
     if chosen not in FORMATS:
-        raise UsageError(unknown("format", chosen, FORMATS))
+        raise UsageError(f"cannot export to {path}: a network's file name ends in .{', .'.join(FORMATS)}")
     from pgmpy import readwrite
 
     model = network.to_pgmpy()

@@ -56,7 +56,7 @@ class Network:
         return self._dealt[node] if node in self._dealt else np.full(size := len(NODES[node].states), 1 / size)
 
     def query(
-        self, evidence: Mapping[str, str] | None = None, nodes: Sequence[str] | None = None
+        self, evidence: Mapping[str, str] | None = None, *, nodes: Sequence[str] | None = None
     ) -> dict[str, dict[str, float]]:
         """The belief in each of `nodes` (by default, all that are not observed), given states of any nodes."""
         observed = {self.node_named(node): self._state_index(node, state) for node, state in (evidence or {}).items()}

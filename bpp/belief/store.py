@@ -37,7 +37,7 @@ def showing_node(rules: Rules) -> str:
     return "OPP_Upcards" if any(rules.up_cards) else "Board"
 
 
-def load_network(round: str | int, game: GameLike = DEFAULT_GAME) -> Network:
+def load_network(round: str | int, *, game: GameLike = DEFAULT_GAME) -> Network:
     """The network of one round: `preflop`, `flop`, `turn` or `river`, or in stud `second-street` and so on."""
     folder, rules = network_set(game)
     names = rules.round_names

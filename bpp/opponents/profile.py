@@ -125,7 +125,7 @@ class Profile:
 
     def network(self, round: str | int, game: GameLike = DEFAULT_GAME) -> Network:
         """One round's network, with this player's `OPP_Action` table."""
-        network, (_, rules) = load_network(round, game), network_set(game)
+        network, (_, rules) = load_network(round, game=game), network_set(game)
         model = self.model(hand_type_model(rules), family_of(rules))
         return network.against(model.network_chances(rules.round_names.index(network.name)))
 

@@ -101,7 +101,7 @@ def in_pokerkit(agent, hidden):
     by_hand = {pokerkit.Automation.HOLE_DEALING, pokerkit.Automation.BOARD_DEALING, pokerkit.Automation.CARD_BURNING}
     automations = tuple(set(pokerkit.Automation) - by_hand)
     state = pokerkit.FixedLimitTexasHoldem(automations, True, 0, (5, 10), 10, 20)(1000, 2)
-    player, streets = PokerKitAgent(agent, state), ["QhJhTh", "2c", "7d"]
+    player, streets = PokerKitAgent(agent, state=state), ["QhJhTh", "2c", "7d"]
     state.deal_hole(HOLE, 0)
     state.deal_hole(hidden, 1)
     while state.status:

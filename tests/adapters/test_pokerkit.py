@@ -27,7 +27,7 @@ def test_a_mucked_hand_stays_hidden_and_hands_are_learned_late_without_observe()
         for _ in range(30):
             states.append(state := LIMIT(1000, 2))
             while state.status:
-                player.act(state, ["us", "them"]) if state.actor_index == 0 else state.check_or_call()
+                player.act(state, players=["us", "them"]) if state.actor_index == 0 else state.check_or_call()
     assert [view.payoff for view in spy.hands] == [state.payoffs[0] for state in states[:-1]]
     assert {bool(view.shown[1]) for view in spy.hands if view.payoff > 0} == {False}
     player.observe(state, 0)
@@ -59,7 +59,7 @@ def test_a_cash_game_allows_a_free_fold():
 )
 def test_other_games_are_refused_with_the_reason(game, reason):
     with pytest.raises(UnsupportedError, match=reason):
-        PokerKitAgent(Wild(), game(1000, 2))
+        PokerKitAgent(Wild(), state=game(1000, 2))
 
 
 def test_a_player_travels_with_its_hand():

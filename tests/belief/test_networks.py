@@ -98,7 +98,7 @@ def test_the_shipped_tables_match_exact_counts():
     assert beliefs["BPP_Current"]["two-pair"] == pytest.approx(123_552 / 2_598_960, abs=3e-4)
     assert beliefs["OPP_Final"]["flush"] == pytest.approx(4_047_644 / 133_784_560, abs=3e-4)
     assert beliefs["BPP_Win"]["win"] == pytest.approx(beliefs["BPP_Win"]["lose"], abs=1e-3)
-    stud = bpp.load_network("second-street", "five-card-stud").query()
+    stud = bpp.load_network("second-street", game="five-card-stud").query()
     assert stud["BPP_Final"]["straight"] == pytest.approx(10_200 / 2_598_960, abs=1e-4)
 
 
@@ -109,7 +109,7 @@ def test_any_evidence_gives_the_belief_of_pgmpy_and_never_nan(name):
     for _ in range(25):
         target, *observed = rng.sample(list(network.parents), rng.randint(1, 9))
         evidence = {node: rng.choice(network.states(node)) for node in observed}
-        ours = list(network.query(evidence, [target])[target].values())
+        ours = list(network.query(evidence, nodes=[target])[target].values())
         assert sum(ours) == pytest.approx(1)
         assert ours == pytest.approx(theirs.query([target], evidence).values, abs=1e-9)
 
@@ -125,7 +125,7 @@ def test_exports_read_back_in_pgmpy(run, tmp_path, suffix):
     path, game = tmp_path / f"third.{suffix}", "five-card-stud"
     assert run("network", "export", "third-street", "--game", game, "--out", path).returncode == 0
     model = getattr(readwrite, f"{suffix.upper()}Reader")(str(path)).get_model()
-    network = bpp.load_network("third-street", game)
+    network = bpp.load_network("third-street", game=game)
     for node, parents in network.parents.items():
         cpd = model.get_cpds(node)
         assert [state.replace("_", "-") for state in cpd.state_names[node]] == list(network.states(node))

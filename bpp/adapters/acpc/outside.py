@@ -38,7 +38,7 @@ class OutsideBot:
     """
 
     def __init__(
-        self, command: str, seed: int | None = None, host: str = DEFAULT_HOST, timeout: float = DEFAULT_TIMEOUT
+        self, command: str, *, seed: int | None = None, host: str = DEFAULT_HOST, timeout: float = DEFAULT_TIMEOUT
     ) -> None:
         if not 0 < timeout <= MAX_TIMEOUT:
             raise UsageError(f"the time for a reply must be above 0 and at most {MAX_TIMEOUT:,} s, not {timeout}")

@@ -22,9 +22,7 @@ def command(
     host: Annotated[str, Argument(metavar="HOST", help="Where the dealer runs, such as localhost.")],
     port: Annotated[int, Argument(metavar="PORT", min=1, max=65535, help="The port that it printed for this seat.")],
     agent: options.AgentName = "bpp",
-    game: Annotated[
-        str, Option("--game", metavar="GAME", help="The dealer's .game file, limit-holdem or nolimit-holdem.")
-    ] = "limit-holdem",
+    game: options.Game = "limit-holdem",
     seats: options.Seats = None,
     stack: options.Stack = None,
     opponent: options.Opponent = None,
@@ -36,7 +34,7 @@ def command(
         float | None, Option("--timeout", metavar="SECONDS", help="Give up if the dealer is silent for this long.")
     ] = None,
     seed: options.Seed = None,
-    as_json: options.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Play at an ACPC dealer's table (protocol 2.0.0).
 
@@ -65,7 +63,7 @@ def command(
                 _save(save, player, client.score.hands)
             if client.abandoned:
                 warn(f"The dealer left {client.abandoned:,} hand(s) that our rules had not ended. Is --game its game?")
-    _report(client, as_json)
+    _report(client, json)
 
 
 def _opponent_files(folder: Path, rules: "Rules") -> list[Path]:
