@@ -1,6 +1,6 @@
 """The long runs behind docs/embedding.md.
 
-python benchmarks/adapters.py hands       # replaced actions, payoffs and time, in every variant
+python benchmarks/adapters.py hands       # replaced actions, payoffs and time, over every variant of each harness
 python benchmarks/adapters.py rule-v1     # the win rate against RLCard's rule-based model
 python benchmarks/adapters.py import      # the time that `import bpp` takes
 """
@@ -10,6 +10,7 @@ import gc
 import subprocess
 import sys
 import warnings
+from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
@@ -90,19 +91,25 @@ def measure(variant, agent, hands, seed):
         unknown, different = compare_payoffs(spy, payoffs)
         totals += len(spy.turns), len(spy.replaced(sizes=not has_menu_of_sizes(variant))), len(different), len(unknown)
         assert all(abs(view.payoff - theirs) < view.rules.seats for view, theirs in different), different
-    decisions, replaced, different, unknown = totals
-    own = f"{1000 * seconds[0] / decisions:.3f} | {seconds[0] / seconds[1]:.2f}"
-    print(f"| {variant} | {hands:,} | {replaced} | {different} | {unknown:,} | {own} |", flush=True)
+    decisions, *counts = totals
+    return [hands, *counts], [1000 * seconds[0] / decisions, seconds[0] / seconds[1]]
 
 
 def play_every_variant(arguments):
-    print("| variant | hands | replaced actions | other payoffs | unknown payoffs | ms a decision | to the harness |")
+    print("| Harness | Hands | Replaced actions | Other payoffs | Unknown payoffs | ms a decision | To the harness |")
     print("|---|" + "--:|" * 6)
+    by_harness = defaultdict(list)
     for variant in VARIANTS:
         if arguments.only in variant:
+            by_harness[variant.split()[0]].append(variant)
+    for harness, variants in by_harness.items():
+        hands, found = arguments.hands or (20_000 if harness == "acpc" else 5_000), []
+        for variant in variants:
             agent = bpp.load_agent(arguments.agent, seed=arguments.seed) if arguments.agent else Wild(arguments.seed)
-            hands = arguments.hands or (20_000 if variant.startswith("acpc") else 5_000)
-            measure(variant, agent, hands, arguments.seed)
+            found.append(measure(variant, agent, hands, arguments.seed))
+        counts, times = (np.array(part).T for part in zip(*found, strict=True))
+        cells = [f"{each.sum():,}" for each in counts] + [f"{each.min():.2f}–{each.max():.2f}" for each in times]
+        print(f"| {harness} | {' | '.join(cells)} |", flush=True)
 
 
 def play_rule_v1(arguments):

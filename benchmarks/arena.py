@@ -1,4 +1,4 @@
-"""The figures of docs/measuring.md. From the top of a clone: python -m benchmarks.arena [--jobs N] NAME..."""
+"""Figures of docs/measuring.md, model.md and games.md. In a clone: python -m benchmarks.arena [--jobs N] NAME..."""
 
 import argparse
 import subprocess
