@@ -124,7 +124,7 @@ def locked(path: PathLike, *, wait: bool = True) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     with explained("write", path):
-        target = Path(os.path.realpath(path))
+        target = _resolved(path)
         lock = FileLock(target.parent / f".{target.name}.lock")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -137,13 +137,18 @@ def locked(path: PathLike, *, wait: bool = True) -> Iterator[None]:
         lock.release()
 
 
-def _replaceable(path: PathLike, version: int | None) -> Path | None:
-    """The file that `path` leads to, if it may be replaced. None for a pipe or a device, which is written as it is."""
-    given, target = Path(path), Path(os.path.realpath(path))
-    if given.is_dir():
-        raise FileError(f"cannot write {path}: it is a folder; name a file")
+def _resolved(path: PathLike) -> Path:
+    target = Path(os.path.realpath(path))  # `resolve` raises RuntimeError on a loop of links
     if obstacle := next((parent for parent in target.parents if parent.is_file()), None):
         raise FileError(f"cannot write {path}: {obstacle} is a file, not a folder")
+    return target
+
+
+def _replaceable(path: PathLike, version: int | None) -> Path | None:
+    """The file that `path` leads to, if it may be replaced. None for a pipe or a device, which is written as it is."""
+    given, target = Path(path), _resolved(path)
+    if given.is_dir():
+        raise FileError(f"cannot write {path}: it is a folder; name a file")
     if not given.exists():
         return target
     if not given.is_file():

@@ -77,7 +77,8 @@ class Setting:
 
 def read_settings(path: PathLike, *required: str, optional: Iterable[str] = (), version: int) -> dict[str, Setting]:
     """The top-level entries of a YAML file, whose `format` must be `version` or older."""
-    text = read_text(path, max_bytes=MAX_BYTES).replace("\xa0", " ").expandtabs()
+    typed = read_text(path, max_bytes=MAX_BYTES)
+    text = typed.replace("\xa0", " ").expandtabs()
     try:
         _check_shape(text, path)
         whole = Setting(yaml.safe_load(text), Path(path))
@@ -85,7 +86,8 @@ def read_settings(path: PathLike, *required: str, optional: Iterable[str] = (), 
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
-        raise FileError(f"{path}{where}: this is not valid YAML: {problem}") from None
+        hint = "; indent with spaces, not tabs" * ("\n\t" in typed)
+        raise FileError(f"{path}{where}: this is not valid YAML: {problem}{hint}") from None
     if isinstance(whole.value, Mapping):  # before the keys, which a later format may have changed
         check_format(path, {str(key).lower(): value for key, value in whole.value.items()}.get("format"), version)
     return whole.fields("format", *required, optional=optional)

@@ -2,9 +2,6 @@
 
 import signal
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -13,6 +10,7 @@ import typer
 from bpp import __version__
 from bpp.base import compilation
 from bpp.base.errors import BppError
+from bpp.base.signals import handling
 from bpp.cli.output import standard_streams, warn
 
 BAD_INPUT = 2
@@ -69,7 +67,8 @@ def main() -> None:
     """Run a command. Bad input and faults end in one line on standard error, never in a traceback."""
     compilation.listeners.append(_announce_compilation)
     try:
-        with standard_streams(), _termination_as_interrupt():
+        # `kill`, `timeout` and match scripts get what Ctrl-C does: work is saved, and no draft stays behind.
+        with standard_streams(), handling(signal.SIGTERM, signal.default_int_handler):
             app(prog_name="bpp")
     except SystemExit as ending:
         if isinstance(ending.__context__, BrokenPipeError):  # Typer and Rich would exit with 1
@@ -91,16 +90,3 @@ def _fail(message: str) -> NoReturn:
     for line in f"bpp: {message}".split("\n"):
         warn(line)
     sys.exit(BAD_INPUT)
-
-
-@contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """`kill`, `timeout` and match scripts then get what Ctrl-C does: work is saved, and no draft stays behind."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)

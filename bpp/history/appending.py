@@ -64,14 +64,13 @@ def _refuse_newer(path: PathLike, extras: object) -> None:
 
 
 def _write_or_undo(log: FileIO, size: int, data: bytes) -> None:
-    left = data
     try:
-        while left:
-            left = left[log.write(left) :]
+        while data:
+            data = data[log.write(data) :]
         os.fsync(log.fileno())
-    finally:
-        if os.fstat(log.fileno()).st_size < size + len(data):
-            log.truncate(size)
+    except BaseException:
+        log.truncate(size)
+        raise
 
 
 def _commented(torn: bytes) -> bytes:

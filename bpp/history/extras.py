@@ -54,8 +54,10 @@ def differences(rules: Rules, implied: Rules) -> dict[str, Any]:
 
 @lru_cache(maxsize=256)
 def parse_extras(text: str) -> Extras:
+    if len(text) > MAX_EXTRAS_LENGTH:
+        raise NotationError(f"bpp's own notes on the hand are past the limit of {MAX_EXTRAS_LENGTH:,} characters")
     try:
-        found = json.loads(text[:MAX_EXTRAS_LENGTH])
+        found = json.loads(text)
         if found["format"] > FORMAT:
             raise NotationError(f"written in format {found['format']}, and this bpp reads up to {FORMAT}: upgrade bpp")
         unit, shown, hand_id = Decimal(found.get("unit", 1)), found.get("shown"), found.get("id")

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bpp.base.intervals import ci95_of_mean
 from bpp.game.betting import Betting
 from bpp.game.hand import Hand
 from bpp.game.showdown import Chips, uncalled
@@ -114,18 +115,14 @@ def player_statistics(hands: Iterable[Hand]) -> dict[str, PlayerStatistics]:
 
 
 def _summed_up(tally: _Tally, left_out: set[str]) -> PlayerStatistics:
-    from scipy.special import stdtrit
-
     nets: dict[str, Fraction] = defaultdict(Fraction)
     for (currency, unit), chips in tally.chips.items():
         nets[currency] += chips * Fraction(unit)
     tables: Counter[int] = Counter()
     for (_, _, seats), count in tally.counts.items():
         tables[seats] += count
-    hands, ci95 = tables.total(), None
-    if hands > 1:
-        variance = max(tally.squares - tally.winnings**2 / hands, 0) / (hands - 1)
-        ci95 = 1000 * float(stdtrit(hands - 1, 0.975)) * math.sqrt(variance / hands)
+    hands = tables.total()
+    ci95 = 1000 * ci95_of_mean(hands, tally.winnings, tally.squares) if hands > 1 else None
     rates = {name: rate for name, rate in _rates(tally).items() if name not in left_out}
     return PlayerStatistics(hands, dict(nets), 1000 * tally.winnings / hands, ci95, rates, dict(tables))
 

@@ -121,7 +121,7 @@ def _amounts(fields: dict[str, Any], key: str, count: int) -> list[Any]:
             continue
         is_number = type(value) is int or (type(value) is Decimal and not value.is_nan())
         if not is_number or not (-MAX_AMOUNT < value < MAX_AMOUNT or (key.endswith("stacks") and value == _INFINITY)):
-            raise NotationError(f"{key!r} cannot hold {value!s:.40}")
+            raise NotationError(f"{key!r} cannot hold {value!s:.40}" + " in quotes" * isinstance(value, str))
     if len(values) < count and key in ("antes", "blinds_or_straddles"):
         return values + [0] * (count - len(values))
     if len(values) != count:
