@@ -25,13 +25,13 @@ def render_decision(decision: Decision, view: View, opponent: str = "the opponen
     if decision.opponents:
         parts = [heading("Beliefs: each opponent's likeliest hands now"), _crowd(decision.opponents)]
     else:
-        parts = [heading(f"Beliefs about {opponent}"), _belief_bars(decision.beliefs)]
+        parts = [heading(f"Beliefs about {opponent}"), _belief_bars(decision.beliefs, view)]
         parts += [_evidence(states) for states in steps.get("evidence", {}).values()]
     own = decision.beliefs["own_final"]
     parts.append(
         indented(Text("Own hand at the end: " + ", ".join(f"{name} {own[name]:.0%}" for name in _likeliest(own))))
     )
-    if steps.get("range_moves"):  # until the opponent acts, the range is flat
+    if "range_moves" in steps:
         parts += range_views.render_range(steps, opponent)
     parts += [heading(f"Chance of winning: {decision.p_win:.0%}"), _values(decision, view)]
     if "p_win_acted_on" in steps:
@@ -41,15 +41,18 @@ def render_decision(decision: Decision, view: View, opponent: str = "the opponen
     return Group(*parts, _bluffing(decision))
 
 
-def _belief_bars(beliefs: Beliefs) -> RenderableType:
-    now, final = beliefs["opponent_current"], beliefs["opponent_final"]
+def _belief_bars(beliefs: Beliefs, view: View) -> RenderableType:
+    final = beliefs["opponent_final"]
+    now = {name: chance for name, chance in beliefs["opponent_current"].items() if chance or final[name]}
     rows = [
         (label, sum(now[name] for name in names), sum(final[name] for name in names)) for label, names in _bands(now)
     ]
     rows = [row for row in rows if max(row[1:]) >= _WORTH_A_ROW]
-    scale, table = max(max(row[1:]) for row in rows), plain_table("", ">now", "", ">at the end", "")
+    scale, cards_to_come = max(max(row[1:]) for row in rows), view.round < view.rules.rounds - 1
+    table = plain_table("", ">now", "", ">at the end", "") if cards_to_come else plain_table("", ">", "")
     for name, first, last in rows:
-        table.add_row(name, f"{first:.0%}", bar(first / scale, 18), f"{last:.0%}", bar(last / scale, 18, "blue"))
+        later = [f"{last:.0%}", bar(last / scale, 18, "blue")] if cards_to_come else []
+        table.add_row(name, f"{first:.0%}", bar(first / scale, 18), *later)
     return indented(table)
 
 

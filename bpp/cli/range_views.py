@@ -16,14 +16,21 @@ from bpp.game.view import View
 
 _SIDE = 13
 _SHADES = ((7, "bold red"), (4, "yellow"), (2, ""), (0, "dim"))
+_FLAT_FROM = 7.5 / 9  # a grid of 8s and 9s says nothing
 _LEFT_FROM = 0.03  # an action's chance must move this far to be worth a word
 _MOST_MOVES, _MOST_FINDINGS = 12, 3
 
 
 def render_range(steps: dict[str, Any], opponent: str) -> list[RenderableType]:
+    """How well each starting hand fits the actions: its chance now over its chance before them."""
+    chances, before = steps["range"], steps["range_before_actions"]
+    fits = [chances[name] / before[name] if before[name] else None for name in PREFLOP_CLASS_NAMES]
+    possible = [fit for fit in fits if fit is not None]
+    if min(possible) >= _FLAT_FROM * max(possible):
+        return [indented(Text(f"So far the actions leave {opponent} with any two cards."))]
     return [
         heading(f"The starting hands that it puts {opponent} on"),
-        _grid(steps["range"], steps["range_before_actions"]),
+        _grid(chances, fits),
         heading("How each action moved that range"),
         _moves(steps["range_moves"]),
     ]
@@ -35,9 +42,7 @@ def sound_play_left(decision: Decision) -> dict[str, float] | None:
     return steps["sound_play"] if "sound_play" in steps and steps["curve"]["trust"] else None
 
 
-def _grid(chances: dict[str, float], before: dict[str, float]) -> RenderableType:
-    """How well each starting hand fits the actions: its chance now over its chance before them, from 0 to 9."""
-    fits = [chances[name] / before[name] if before[name] else None for name in PREFLOP_CLASS_NAMES]
+def _grid(chances: dict[str, float], fits: list[float | None]) -> RenderableType:
     best, ranks = max(fit or 0 for fit in fits), RANKS[::-1]
     likeliest = sorted(chances, key=lambda name: -round(chances[name], 6))[:6]
     margin = ["", "9: fits the actions best", "1: a ninth as well", ".: hardly at all", "blank: ruled out by the cards"]

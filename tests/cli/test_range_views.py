@@ -28,7 +28,8 @@ def test_the_grid_shows_what_a_re_raise_means_and_what_the_cards_rule_out():
 
 
 def test_a_range_that_no_action_has_moved_is_not_drawn():
-    assert "starting hands" not in shown(FullResolution(0), View.parse("AsKd"))
+    text = shown(FullResolution(0), View.parse("AsKd"))
+    assert "any two cards" in text and "starting hands" not in text
 
 
 def test_the_person_at_the_table_is_you():
