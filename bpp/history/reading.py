@@ -22,18 +22,18 @@ MAX_SKIPS_IN_A_ROW = 50_000
 _STAND_IN = re.compile(r"(?:player|villain|p) ?\d+|(?:small|big) blind", re.IGNORECASE)
 
 
-def read_hands(source: Any) -> "Hands":
+def read_hands(path: Any) -> "Hands":
     """The hands in a file, folder or archive, in several of them, or in a DataFrame of one action a row.
 
-    They are read as they are asked for, each source in the order of play, and each hand once however often it is met.
+    They are read as they are asked for, each file in the order of play, and each hand once however often it is met.
     """
-    return Hands(source)
+    return Hands(path)
 
 
 class Hands(Iterator[Hand]):
     """An iterator of hands that keeps count. If it ends without having found one, it raises `FileError` to say why."""
 
-    def __init__(self, source: Any) -> None:
+    def __init__(self, path: Any) -> None:
         self.hands_read = 0
         self.hands_repeated = 0
         self.skipped: list[Skip] = []
@@ -41,11 +41,11 @@ class Hands(Iterator[Hand]):
         self.file = ""  # where the latest hand was found
         self.key = 0  # its `hand_key`
         self.on_progress: Callable[[int], object] = lambda size: None  # told of bytes read, out of `total_bytes`
-        if hasattr(source, "to_csv"):
+        if hasattr(path, "to_csv"):
             self._names, self.total_bytes = "the DataFrame", 0
-            texts: Iterable[Text | Skip] = _texts_of_frame(source)
+            texts: Iterable[Text | Skip] = _texts_of_frame(path)
         else:
-            paths = _paths(source)
+            paths = _paths(path)
             files = list_files(paths)
             self._names, self.total_bytes = ", ".join(map(str, paths[:3])), sum(size for _, size in files)
             texts = (text for file, _ in files for text in open_texts(file, lambda size: self.on_progress(size)))

@@ -45,7 +45,7 @@ class Record:
     returned: Amounts = field(default_factory=Amounts)  # uncalled bets, if the log lists them
     side_deals: Amounts = field(default_factory=Amounts)  # cash-outs and insurance, settled with the site
     added: int = 0  # to the pot by the site
-    total: int = 0  # the pot, as the log states it
+    total: int | None = None  # the pot, if the log states it
     rake: int = 0
     rake_may_be_paid_later: bool = False  # so that the winners collect the whole pot
 
@@ -58,6 +58,8 @@ class Record:
         """Replay the hand and check its chips. Raises a `BppError` that says what is wrong."""
         steps, big_blind = self.steps, next((post for post in self.posts if post[1] == BIG), None)
         dealt_in = {step[1] for step in steps}.union([post[0] for post in self.posts])
+        if strangers := dealt_in.difference(self.stacks):
+            raise NotationError(f"{min(strangers)[:40]} acts but has no seat")
         if len(dealt_in) < len(self.stacks):  # some sit out, and some were gone before their turn
             gone = [name for name in self.holes if name in self.stacks and name not in dealt_in]
             steps, dealt_in = [(0, name, LEAVE, None) for name in gone] + steps, dealt_in.union(gone)
@@ -127,16 +129,14 @@ class Record:
         unmatched = uncalled(state)
         if (self.added or forced or not self.returned) and self._adds_up(put_in - sum(unmatched)):
             return dict(zip(seat_of, unmatched, strict=True))
-        amounts = put_in - sum(unmatched), self.total, sum(self.collected.values()), self.rake
+        amounts = put_in - sum(unmatched), self.total or 0, sum(self.collected.values()), self.rake
         pot, total, paid_out, rake = (format_amount(chips, self.unit) for chips in amounts)
-        raise NotationError(
-            f"the chips do not add up: the bets make {pot}, "
-            f"and the log has a pot of {total}, {paid_out} collected and {rake} of rake"
-        )
+        stated = f"a pot of {total}, " * (self.total is not None) + f"{paid_out} collected and {rake} of rake"
+        raise NotationError(f"the chips do not add up: the bets make {pot}, and the log has {stated}")
 
     def _adds_up(self, pot: int) -> bool:
-        paid_out = sum(self.collected.values())
-        if self.side_deals and pot == self.total >= paid_out:  # a pot that was cashed out goes to nobody
+        paid_out, total = sum(self.collected.values()), pot if self.total is None else self.total
+        if self.side_deals and pot == total >= paid_out:  # a pot that was cashed out goes to nobody
             return True
         raked = pot - paid_out == self.rake or (self.rake_may_be_paid_later and pot == paid_out)
-        return raked and self.total in (pot, paid_out)  # some give the total less the rake
+        return raked and total in (pot, paid_out)  # some give the total less the rake

@@ -138,14 +138,14 @@ class _CarefulReplay:
             if not self._played and posted > 2 and rules.first_to_act[0] != seat and state.behind[seat]:
                 # A straddle, or a post that looked like one.
                 raise _TooStrictError(replace(rules, first_to_act=(seat, *rules.first_to_act[1:])))
-            if action is FOLD and _is_all_in_by_posting(state, seat):
+            if action == FOLD and _is_all_in_by_posting(state, seat):
                 # A site folds an absent player even so. In the engine only a player with a chip left can fold.
                 stacks = tuple([stack + (other == seat) for other, stack in enumerate(rules.stacks)])
                 raise _TooStrictError(replace(rules, stacks=stacks))
             nothing_to_decide = state.is_over or not state.behind[seat] or (round_ is not None and round_ < state.round)
-            if action is CALL and not paid and nothing_to_decide and not state.folded[seat]:
+            if action == CALL and not paid and nothing_to_decide and not state.folded[seat]:
                 return
-            if action is FOLD and not state.folded[seat] and (state.is_showdown or not state.is_over):
+            if action == FOLD and not state.folded[seat] and (state.is_showdown or not state.is_over):
                 self._gone.add(seat)
                 return
         if state.actor is None:
@@ -168,7 +168,7 @@ class _CarefulReplay:
         state, rules = self._state, self._rules
         if not self._leeway:
             return None
-        if action is FOLD:
+        if action == FOLD:
             return None if rules.free_fold else replace(rules, free_fold=True)
         if state.raises == rules.caps[state.round]:
             return replace(rules, caps=(None,) * rules.rounds)

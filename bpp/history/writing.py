@@ -35,7 +35,9 @@ class HandWriter:
         self.hands_written = 0
 
     def write(self, hand: Hand) -> None:
-        if (text := self._encoder.encode(hand)) is not None:
+        if refusal := self._encoder.refusal(hand.rules):
+            self.notes[f"left out: {refusal}"] += 1
+        elif (text := self._encoder.encode(hand)) is not None:
             self._put(text.encode("utf-8", "replace"))
             self.hands_written += 1
 
@@ -52,12 +54,14 @@ def hand_writer(path: PathLike, rules: Rules | None = None) -> Iterator[HandWrit
         raise UsageError(f"cannot tell a format from the name {path}: end it in .phhs or .phh, .log (ACPC) or .csv")
     encoder = _ENCODERS[suffix]()
     if rules is not None and (refusal := encoder.refusal(rules)):
-        raise UnsupportedError(f"cannot write {path}: {refusal}; use .phhs or .csv")
+        raise UnsupportedError(f"cannot write {path}: {refusal}")
     with ExitStack() as stack:
         put: Callable[[bytes], object] = (stream := stack.enter_context(replacing(path, version=FORMAT))).write
         if name.endswith(".gz"):
             put = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0)).write
-        yield HandWriter(encoder, put)
+        yield (writer := HandWriter(encoder, put))
+        if writer.notes and not writer.hands_written:
+            raise UnsupportedError(f"no hand fits {path}: {'; '.join(writer.notes)}")
         put(encoder.finish().encode("utf-8", "replace"))
 
 

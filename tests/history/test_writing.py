@@ -14,6 +14,8 @@ from bpp.history.reading import read_hands
 from bpp.history.writing import hand_writer, write_hands
 from tests.history.games import GAMES, LIMIT, STANDARD, STUD, UNUSUAL, random_hands
 
+NEEDS_CARDS = "left out: an ACPC log needs the cards of every player, so use .phhs"
+
 SUFFIXES = ("phhs", "csv", "log")
 
 
@@ -98,8 +100,8 @@ def test_what_cannot_be_written_is_refused_or_noted(tmp_path):
         pass
     assert not list(tmp_path.iterdir())
     hidden = replace(random_hands(LIMIT, 1)[0], holes=((), ()))
-    log = write_hands(tmp_path / "hands.log", [hidden])
-    assert (log.hands_written, [*log.notes]) == (0, ["left out: an ACPC log needs the cards of every player"])
+    log = write_hands(tmp_path / "hands.log", [hidden, *random_hands(LIMIT, 1)])
+    assert (log.hands_written, [*log.notes]) == (1, [NEEDS_CARDS])
     assert "house rules" in next(iter(write_hands(tmp_path / "hands.phhs", random_hands(UNUSUAL["rlcard"], 1)).notes))
 
 
@@ -109,3 +111,11 @@ def test_a_failure_leaves_the_old_file(tmp_path):
         log.write(random_hands(LIMIT, 1)[0])
         raise KeyboardInterrupt
     assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("name", ["a.phhs", "a.csv", "a.log"])
+def test_a_game_that_could_not_be_read_back_is_not_written(tmp_path, name):
+    hands = random_hands(replace(GAMES["limit"], board_cards=(0, 2, 2, 1)), 2)
+    with pytest.raises(UnsupportedError, match="deal as hold'em or five-card stud"):
+        write_hands(tmp_path / name, hands)
+    assert not list(tmp_path.glob("*a.*"))

@@ -24,12 +24,11 @@ class AcpcEncoder(Encoder):
         self._score: Counter[str] = Counter()
 
     def refusal(self, rules: Rules) -> str | None:
-        return None if rules.is_holdem else "an ACPC log holds only hold'em"
+        return super().refusal(rules) or (None if rules.is_holdem else "an ACPC log holds only hold'em, so use .phhs")
 
     def encode(self, hand: Hand) -> str | None:
-        refusal = self.refusal(hand.rules)
-        if refusal or any(len(hole) < 2 for hole in hand.holes):
-            self.notes[f"left out: {refusal or 'an ACPC log needs the cards of every player'}"] += 1
+        if any(len(hole) < 2 for hole in hand.holes):
+            self.notes["left out: an ACPC log needs the cards of every player, so use .phhs"] += 1
             return None
         number = hand.id if re.fullmatch("[0-9]{1,18}", hand.id) else str(self._count)
         self._count += 1

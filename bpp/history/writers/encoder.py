@@ -4,6 +4,7 @@ from collections import Counter
 
 from bpp.game.hand import Hand
 from bpp.game.rules import Rules
+from bpp.history.implied import dealt_like_stud
 
 
 class Encoder:
@@ -14,10 +15,12 @@ class Encoder:
 
     def refusal(self, rules: Rules) -> str | None:
         """Why no hand of this game can be written, if so."""
-        return None
+        if rules.is_holdem or dealt_like_stud(rules):
+            return None
+        return "a log holds only games that deal as hold'em or five-card stud does"
 
     def encode(self, hand: Hand) -> str | None:
-        """The text that `hand` adds to the file, or None if it is left out."""
+        """The text that `hand`, of a game that is not refused, adds to the file. None if it is left out."""
         raise NotImplementedError
 
     def finish(self) -> str:
