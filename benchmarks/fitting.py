@@ -1,8 +1,8 @@
 """How well and how fast profiles are fitted.
 
-python benchmarks/fitting.py known            EM beside counting showdowns, for a player whose tables we know
+python benchmarks/fitting.py known [HANDS]    EM beside counting showdowns, for a player whose tables we know
 python benchmarks/fitting.py predict PATH...  log-loss on regulars' later hands, fitted on the earlier ones
-python benchmarks/fitting.py head-start       classic's first 200 hands, with and without a profile
+python benchmarks/fitting.py head-start [N]   classic's first 200 hands, with and without a profile
 python benchmarks/fitting.py scale [HANDS]    time and memory of bpp fit
 """
 
@@ -64,10 +64,10 @@ def as_a_site_logs_it(hand):
     return replace(hand, holes=tuple(hole * shown for hole, shown in zip(hand.holes, hand.shown, strict=True)))
 
 
-def known():
+def known(most=20_000):
     """The error is the total variation from the true chances, averaged over the decisions that the player met."""
     player = Known(1)
-    hands = list(played([player, bpp.load_agent("classic", seed=1)], ("known", "other"), 20_000, 1))
+    hands = list(played([player, bpp.load_agent("classic", seed=1)], ("known", "other"), int(most), 1))
     decisions = [pair for hand in hands[:5_000] for pair in hand.decisions(hand.players.index("known"))]
 
     def error(some):
@@ -78,10 +78,10 @@ def known():
         ]
         return np.abs(np.array(fitted) - [player.chances(view) for view, _ in decisions]).sum(axis=1).mean() / 2
 
-    for count in (2_000, 20_000):
+    for count in (len(hands) // 10, len(hands)):
         logged = list(map(as_a_site_logs_it, hands[:count]))
         em, showdowns = error(logged), error([hand for hand in logged if any(hand.shown)])
-        print(f"{count:,} hands: EM {em:.3f}, showdowns alone {showdowns:.3f}, ratio {em / showdowns:.2f}")
+        print(f"{count:,} hands: EM {em:.3f}, showdowns alone {showdowns:.3f}")
 
 
 def predict(*paths):
@@ -118,12 +118,12 @@ def predict(*paths):
         )
 
 
-def head_start(matches=100):
+def head_start(matches=100, logged_hands=5_000):
     from bpp.agents.classic import Classic
 
     for rival in ("raise", "rules", "odds"):
         agents = [bpp.load_agent(name, seed=1) for name in (rival, "classic")]
-        logged = map(as_a_site_logs_it, played(agents, ("rival", "other"), 5_000, 1))
+        logged = map(as_a_site_logs_it, played(agents, ("rival", "other"), int(logged_hands), 1))
         profile = bpp.fit_profiles(logged, players=["rival"])["rival"]
         for title, player in ("cold", Classic), ("with the profile", partial(Classic, opponent=profile)):
             result = bpp.play_match([player, rival], hands=400, matches=int(matches), seed=404, estimator="divat")
@@ -133,7 +133,7 @@ def head_start(matches=100):
 def scale(hands=1_000_000):
     """Needs POSIX, for the child's own time and peak memory."""
     with tempfile.TemporaryDirectory() as folder:
-        for count in (1_000, int(hands) // 10, int(hands)):
+        for count in (100, int(hands)):  # the first compiles
             log = Path(folder, f"{count}.phhs")
             write_hands(log, map(as_a_site_logs_it, played([Known(1), Known(2)], ("ann", "bob"), count, 1)))
             command = [sys.executable, "-m", "bpp", "fit", log, "--out", Path(folder, str(count))]
@@ -144,4 +144,7 @@ def scale(hands=1_000_000):
 
 
 if __name__ == "__main__":
-    {"known": known, "predict": predict, "head-start": head_start, "scale": scale}[sys.argv[1]](*sys.argv[2:])
+    benchmarks = {"known": known, "predict": predict, "head-start": head_start, "scale": scale}
+    if len(sys.argv) < 2 or sys.argv[1] not in benchmarks:
+        sys.exit(__doc__)
+    benchmarks[sys.argv[1]](*sys.argv[2:])

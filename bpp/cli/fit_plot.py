@@ -21,6 +21,7 @@ def draw(path: Path, profiles: Sequence[Profile]) -> None:
         grid = drawing.subplots(len(profiles), 4, sharex=True, sharey=True, squeeze=False)
         for row, profile in zip(grid, profiles, strict=True):
             _plot_profile(row, profile)
+        drawing.supxlabel("the player's cards, weakest first")
         drawing.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from rich.text import Text
 
 from bpp.cli.output import bullets, console, heading, printable
+from bpp.cli.wording import counted
 from bpp.game.games import DEFAULT_GAME, load_game
 from bpp.opponents.fitting import Fit
 from bpp.opponents.profile import Profile
@@ -28,22 +29,23 @@ class FitReport:
 
     def show(self, fit: Fit, folder: Path) -> None:
         screen = console()
-        screen.print(f"{fit.hands_used:,} hands fed the tables.")
+        screen.print(f"Learned from {counted(fit.hands_used, 'hand')}.")
         for reason, count in fit.hands_unused.most_common():
-            screen.print(f"{count:,} did not: {reason}.")
+            screen.print(f"Not from {count:,}: {reason}.")
         for profile in self.leading:
             game, seats = profile.main_game
             mostly = game + " heads-up" * (seats == 2)
-            counts = f": {profile.hands:,} hands, {self.added[profile.name]:,} of them new, mostly {mostly}"
+            counts = f": acted in {counted(profile.hands, 'hand')} ({self.added[profile.name]:,} new), mostly {mostly}"
             screen.print("", heading(printable(profile.name)) + Text(counts, "not bold"), sep="\n")
             found = profile.findings(load_game(game, seats=seats))[:_FINDINGS_SHOWN]
             screen.print(bullets(found or ["nothing stands out yet"]))
-        screen.print(f"\n{len(self.paths):,} profile(s) in {folder}", soft_wrap=True)
+        screen.print(f"\n{counted(len(self.paths), 'profile')} in {printable(str(folder))}", soft_wrap=True)
         for profile in self.leading[:1]:
             path, (game, seats) = self.paths[profile.name].as_posix(), profile.main_game
             option = f" --game {game}" * (game != DEFAULT_GAME) + f" --seats {seats}" * (seats > 2)
+            hole = "AsKd" if load_game(game).is_holdem else 'As --upcards "Kd|9h"'
             for purpose, words in (
                 ("Practise", f"bpp play --agent {shlex.quote(f'profile:{path}')}"),
-                ("Exploit", f"bpp advise ... --opponent {shlex.quote(path)}"),
+                ("Exploit", f"bpp advise {hole} --opponent {shlex.quote(path)}"),
             ):
                 screen.print(f"{purpose}: {words}{option}", soft_wrap=True)

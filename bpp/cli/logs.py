@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from bpp.history.reading import Hands
 
 LogPaths = Annotated[
-    list[Path], Argument(metavar="PATH...", help="Hand histories: files, folders or archives.", show_default=False)
+    list[Path], Argument(metavar="PATH", help="Hand histories: files, folders or archives.", show_default=False)
 ]
 
 _MOST_LINES = 20
@@ -57,6 +57,8 @@ def refuse_to_overwrite(out: Path, paths: Sequence[Path]) -> None:
 
 
 def _report(hands: "Hands") -> None:
+    from bpp.cli.wording import counted
+
     runs = [list(run) for _, run in groupby(hands.skipped, lambda skip: (skip.file, skip.reason))]
     for run in runs[:_MOST_LINES]:
         warn(f"Skipped {run[0]}" + (f" (and {len(run) - 1:,} more like it)" if len(run) > 1 else ""))
@@ -64,7 +66,7 @@ def _report(hands: "Hands") -> None:
         warn(f"Skipped {rest:,} more; --json lists them all.")
     for warning in hands.warnings[-_MOST_LINES:]:
         warn(f"Warning: {warning}")
-    parts = [f"Read {hands.hands_read:,} hand{'s' * (hands.hands_read != 1)}"]
+    parts = [f"Read {counted(hands.hands_read, 'hand')}"]
     parts += [f"skipped {len(hands.skipped):,}"] * bool(hands.skipped)
     parts += [f"left out {hands.hands_repeated:,} met before"] * bool(hands.hands_repeated)
     warn(", ".join(parts) + ".")

@@ -60,7 +60,7 @@ def _before_any_command(
 
 def _announce_compilation() -> None:
     compilation.listeners.remove(_announce_compilation)
-    warn("Compiling for this machine. That takes a few seconds, and only the first time.")
+    warn("Compiling for this machine: expect pauses the first time that each part is used.")
 
 
 def main() -> None:

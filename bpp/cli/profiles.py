@@ -8,16 +8,19 @@ from bpp.cli.output import warn
 from bpp.game.games import family_of
 from bpp.game.rules import Rules
 from bpp.opponents.memory import Memory
+from bpp.opponents.profile import Profile
 
 
-def check_profile(opponent: Path | None, rules: Rules, players: Iterable[str]) -> None:
-    """Refuse a folder that describes none of `players`, and warn of a profile that was fitted on other games."""
+def check_profile(opponent: Path | None, rules: Rules, players: Iterable[str]) -> dict[str, Profile] | None:
+    """The profiles of those of `players` who have one. Warns if they were fitted on other games."""
     if opponent is None:
-        return
-    profile = next(filter(None, map(Memory(opponent).recall, players)), None)
-    if profile is None:
+        return None
+    memory = Memory(opponent)
+    profiles = {player: known for player in players if (known := memory.recall(player)) is not None}
+    if (profile := next(iter(profiles.values()), None)) is None:
         raise UsageError(f"{opponent} holds several profiles: choose one, such as {min(opponent.glob('*.json'))}")
     if not profile.hands_under(rules):
         game, seats = profile.main_game
-        known = f" It knows --game {game} --seats {seats} best." if profile.hands else ""
-        warn(f"Warning: {opponent} has no hands of {family_of(rules)} with {rules.seats} seats.{known}")
+        best = f" It knows --game {game} --seats {seats} best." if profile.hands else ""
+        warn(f"Warning: {opponent} has no hands of {family_of(rules)} with {rules.seats} seats.{best}")
+    return profiles

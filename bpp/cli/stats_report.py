@@ -50,7 +50,7 @@ def render(players: Players, styles: Sequence[Style], not_shown: int) -> Rendera
     parts += ["", heading("Showdowns reached and won, bluffing and trapping"), _rates(players, _ENDINGS)]
     if any(is_biased(player, key) for player in players.values() for key in ("bluffing", "trapping")):
         parts.append(Text("* From the cards that were shown, which are no fair sample of the hands played.", "dim"))
-    parts += ["", heading("Styles"), *map(_style, styles)]
+    parts += ["", heading("Styles, for the size of each player's tables"), *map(_style, styles)]
     if not styles:
         parts.append(indented(Text(f"A style takes {LEAST_HANDS} hands, and nobody has that many.")))
     if not_shown:

@@ -5,7 +5,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from bpp.game.games import family_of
 from bpp.game.hand import Hand
@@ -13,7 +13,7 @@ from bpp.history.keys import hand_key
 from bpp.opponents.model import Model, Sighting
 from bpp.opponents.profile import Profile, models_for
 
-# Why a hand fed no table. Of those that apply to its players, the last one listed here is reported.
+# Why a hand taught nothing. Of those that apply to its players, the last one listed here is reported.
 NOT_DEALT_IN = "none of the chosen players was dealt in"
 NO_DECISION = "the players had no decision to make"
 COUNTED_BEFORE = "the profiles had counted them before"
@@ -102,7 +102,7 @@ class Fit:
         return None if size else NO_DECISION
 
     def _note(self, model: _Key, name: str, sighting: Sighting) -> bytes:
-        note = _note_taker(*model).note(sighting)
+        note = (_note_of if sighting.board or sighting.upcards else _recurring_note_of)(model, sighting)
         if note and self._is_wanted_for_population(model, name):
             self._samples[model].append(note)
             self._sampled[model][name] += 1
@@ -139,6 +139,13 @@ class Fit:
 @cache
 def _note_taker(kind: type[Model], game: str) -> Model:
     return kind(game)
+
+
+def _note_of(model: _Key, sighting: Sighting) -> bytes:
+    return _note_taker(*model).note(sighting)
+
+
+_recurring_note_of = lru_cache(maxsize=8192)(_note_of)  # hands that end before the flop come again and again
 
 
 def fit_profiles(

@@ -3,7 +3,7 @@
 import base64
 import copy
 import json
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -27,13 +27,14 @@ MAX_BYTES = 200_000_000  # room for some 18 million hands, at 11 bytes each to k
 MAX_VALUES = 5_000_000  # more than all the tables have cells. Parsed, a value takes far more room than its text
 SUFFIX = ".json"
 
-# Classes are named, not imported, so that a kind of model costs nothing until it is needed.
+# Plainest first. Classes are named, not imported, so that a kind of model costs nothing until it is needed.
 _KINDS = {
     "hand-types": "hand_type_model:HandTypeModel",
     "hand-types-ring": "hand_type_model:RingHandTypeModel",
     "strength": "strength_model:StrengthModel",
     "styles": "style_model:StyleModel",
 }
+_NEARLY_ALL = 0.9  # of the hands that fed the plainest model
 _AT_OTHER_TABLES = {"hand-types": "hand-types-ring", "hand-types-ring": "hand-types"}
 
 AnyModel = TypeVar("AnyModel", bound=Model)
@@ -45,9 +46,10 @@ def model_class(kind: str) -> type[Model]:
     return getattr(import_module(f"bpp.opponents.{module}"), name)
 
 
-def models_for(rules: Rules) -> list[type[Model]]:
+@lru_cache(maxsize=64)
+def models_for(rules: Rules) -> tuple[type[Model], ...]:
     """The kinds of model that hands under these rules feed."""
-    return [model for model in map(model_class, _KINDS) if model.covers(rules)]
+    return tuple([model for model in map(model_class, _KINDS) if model.covers(rules)])
 
 
 class Profile:
@@ -115,10 +117,11 @@ class Profile:
     def mark_counted(self, keys: Any) -> None:
         self._counted = np.union1d(self._counted, np.asarray(keys, np.uint64))
 
-    def findings(self, game: GameLike = DEFAULT_GAME, kind: str | None = None) -> list[str]:
+    def findings(self, game: GameLike = DEFAULT_GAME, *, kind: str | None = None) -> list[str]:
         """What stands out about this player, in words: by one kind of model, or by the most detailed one fed."""
         fed = [model for model in self._models_under(load_game(game)) if model.kind.startswith(kind or "")]
-        return max(reversed(fed), key=lambda model: model.hands >= 0.9 * fed[0].hands).findings() if fed else []
+        well_fed = [model for model in fed if model.hands >= _NEARLY_ALL * fed[0].hands]
+        return well_fed[-1].findings() if fed else []
 
     def copy(self) -> "Profile":
         return copy.deepcopy(self)
@@ -133,7 +136,7 @@ class Profile:
         """By round, the `OPP_Action` table as a pgmpy CPD that fits that round's network."""
         return {name: self.network(name, game).cpd("OPP_Action") for name in load_game(game).round_names}
 
-    def to_dataframe(self, game: GameLike = DEFAULT_GAME, kind: str | None = None) -> "pd.DataFrame":
+    def to_dataframe(self, game: GameLike = DEFAULT_GAME, *, kind: str | None = None) -> "pd.DataFrame":
         """The table of hand types, or of another kind of model: a row for each situation met and class of cards."""
         kind = kind or hand_type_model(load_game(game)).kind
         if kind not in _KINDS:

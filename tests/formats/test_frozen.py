@@ -64,7 +64,7 @@ def test_profile(thawed):
         ("five-card-stud", "hand-types", 19, 19, 0.5317),
         ("five-card-stud", "strength", 24, 19, 0.4077),
     ):
-        table = profile.to_dataframe(game, kind)
+        table = profile.to_dataframe(game, kind=kind)
         assert (len(table), table["observations"].sum()) == (cells, pytest.approx(observations, abs=0.01)), kind
         assert table["call"].mean() == pytest.approx(calling, abs=1e-4), kind
 

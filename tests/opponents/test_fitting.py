@@ -53,7 +53,7 @@ def test_every_decision_is_counted_exactly_once(game):
     profile, rules = bpp.fit_profiles(hands + hands)["cy"], hands[0].rules
     decisions = sum(len(list(hand.decisions(hand.players.index("cy")))) for hand in hands)
     for kind in (None, "strength"):
-        assert profile.to_dataframe(rules, kind)["observations"].sum() == pytest.approx(decisions)
+        assert profile.to_dataframe(rules, kind=kind)["observations"].sum() == pytest.approx(decisions)
 
 
 def test_em_is_not_fooled_by_showdowns():
