@@ -1,16 +1,16 @@
 """The figures of docs/full-resolution.md. Every match is duplicate, with 1,000 hands for each seating.
 
-    python benchmarks/full_resolution.py targets|pool|parts [--matches M] [--jobs J] [--seed S] [NAME...]
+    python benchmarks/full_resolution.py [targets] [pool] [parts] [--matches M] [--jobs J] [--seed S]
 
 `targets` plays the yardsticks. `pool` plays the leaky opponents with bpp, equilibrium and classic on the same
-deals. `parts` takes one part of the player away at a time. Names choose among the opponents, or the parts.
+deals. `parts` takes one part of the player away at a time.
 """
 
 import argparse
 import math
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,6 @@ from bpp.opponents.style_em import AGE, EVIDENCE
 from bpp.opponents.style_model import StyleModel
 
 HANDS = 2000
-PARTS_AGAINST = ("rules", "Caller", "Turncoat")
 
 Figure = tuple[float, float]  # mbb/hand, and the half-width of its 95% interval
 
@@ -91,15 +90,16 @@ def closed_curve(seed: int) -> FullResolution:
     return FullResolution(seed, curves=replace(curves, rounds=rounds))
 
 
-PARTS = {
-    "whole": FullResolution,
-    "no-learning": "equilibrium",
-    "no-forecast": NoForecast,
-    "only-bent": OnlyBent,
-    "no-change-test": NoChangeTest,
-    "no-openness": closed_curve,
-    "no-gate": NoGate,
-}
+# What is taken away, the player without it, an opponent against whom it should matter, and the hands that count.
+PARTS = (
+    ("learning", "equilibrium", "rules", "whole"),
+    ("openness", closed_curve, "rules", "whole"),
+    ("the other experts", OnlyBent, "rules", "whole"),
+    ("the other experts", OnlyBent, "rules", "early"),
+    ("the forecast", NoForecast, "Folder", "whole"),
+    ("the test for a change", NoChangeTest, "Turncoat", "late"),
+    ("the gate", NoGate, "equilibrium", "whole"),
+)
 
 
 def mean_of(figures: Iterable[Figure]) -> Figure:
@@ -112,6 +112,7 @@ def row(name: str, *cells: Figure | str) -> None:
     print("|", " | ".join([name, *words]), "|", flush=True)
 
 
+@cache
 def played(agent, opponent: str, seeds: range, jobs: int) -> Figures:
     """One match for each seed. The intervals of the matches are joined as independent."""
     found = []
@@ -121,35 +122,34 @@ def played(agent, opponent: str, seeds: range, jobs: int) -> Figures:
     return Figures(*map(mean_of, zip(*found, strict=True)))
 
 
-def targets(play, names: list[str]) -> None:
+def targets(play) -> None:
     row("against", "all hands", "first 50", "hands 600 to 1,000")
-    for name in names or YARDSTICKS:
+    for name in YARDSTICKS:
         row(name, *play("bpp", name))
 
 
-def pool(play, names: list[str]) -> None:
+def pool(play) -> None:
     row("against", "bpp", "equilibrium", "classic", "bpp, first 50")
     found = []
-    for name in names or TUNING | HELD_OUT:
+    for name in TUNING | HELD_OUT:
         ours, sound, classic = (play(agent, name) for agent in ("bpp", "equilibrium", "classic"))
         found.append((ours.whole, sound.whole, classic.whole, ours.early))
         row(name, *found[-1])
     row("mean", *map(mean_of, zip(*found, strict=True)))
 
 
-def parts(play, names: list[str]) -> None:
-    row("", *PARTS_AGAINST)
-    for name in names or PARTS:
-        results = {opponent: play(PARTS[name], opponent) for opponent in PARTS_AGAINST}
-        row(name, *(ours.late if opponent == "Turncoat" else ours.whole for opponent, ours in results.items()))
+def parts(play) -> None:
+    row("without", "against", "hands", "whole player", "without it")
+    for part, agent, opponent, hands in PARTS:
+        row(part, opponent, hands, *(getattr(play(player, opponent), hands) for player in ("bpp", agent)))
 
 
 if __name__ == "__main__":
+    tables = {"targets": targets, "pool": pool, "parts": parts}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("table", choices=("targets", "pool", "parts"))
-    parser.add_argument("names", nargs="*")
+    parser.add_argument("tables", nargs="+", choices=tables)
     for option, default in (("matches", 3), ("jobs", 1), ("seed", 2026)):
         parser.add_argument(f"--{option}", type=int, default=default)
-    given = parser.parse_intermixed_args()
-    play = partial(played, seeds=range(given.seed, given.seed + given.matches), jobs=given.jobs)
-    {"targets": targets, "pool": pool, "parts": parts}[given.table](play, given.names)
+    given = parser.parse_args()
+    for table in given.tables:
+        tables[table](partial(played, seeds=range(given.seed, given.seed + given.matches), jobs=given.jobs))

@@ -8,6 +8,7 @@ import numpy as np
 from bpp.agents.card_player import LEVELS, CardPlayer, Spot, effective_strength, winning_chance
 from bpp.agents.dice import Dice, pick
 from bpp.agents.equilibrium import Equilibrium
+from bpp.agents.full_resolution import FullResolution
 from bpp.agents.simple import AlwaysCall
 from bpp.cards.hand_types import HAND_TYPES, hand_type, hand_types_of
 from bpp.cards.holdings import HOLDING_MASK, HOLDINGS, holding_index
@@ -175,6 +176,17 @@ class Turncoat:
         self._hands += 1
 
 
+class Baiter(Turncoat):
+    """Folds too much for 500 hands while it studies its opponent, and then plays as the greediest `bpp`."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._hands, self._styles = 0, (Folder(seed), FullResolution(seed, greed=1))
+
+    def observe(self, view: View) -> None:
+        self._hands += 1
+        self._styles[1].observe(view)
+
+
 # Nothing was tuned, and no design was chosen, by results against the second half of the pool.
 TUNING = {"rules": "rules", "classic": "classic", "Rock": Rock, "Maniac": Maniac, "Solid": Solid, "Sloppy": Sloppy}
 HELD_OUT = {
@@ -193,5 +205,6 @@ YARDSTICKS = {
     "Caller": Caller,
     "Raiser": Raiser,
     "Turncoat": Turncoat,
+    "Baiter": Baiter,
 }
 OPPONENTS = YARDSTICKS | TUNING | HELD_OUT

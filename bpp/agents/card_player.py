@@ -76,7 +76,7 @@ class CardPlayer:
     def act(self, view: View) -> Action:
         view.require_turn()
         actions, table = _choices(type(self), view.state)
-        step = int(self.worth(view, own_holding(view))[0] * STEPS)
+        step = int(self.worth(view, holding_index(view.hole))[0] * STEPS)
         return actions[pick(table[step].tolist(), self._dice.roll())]
 
     def policy(self, view: View) -> Policy:
@@ -135,10 +135,6 @@ def sized_actions(state: Betting) -> tuple[Action, ...]:
 def check_known_game(rules: Rules) -> None:
     if not rules.is_holdem and (rules.hole_cards, rules.up_cards, sum(rules.board_cards)) != (1, (1, 1, 1, 1), 0):
         raise UnsupportedError("this agent knows the cards of hold'em and five-card stud, and this game deals others")
-
-
-def own_holding(view: View) -> int:
-    return holding_index(view.hole) if len(view.hole) == 2 else view.hole[0]
 
 
 def effective_strength(view: View, holding: int | None) -> np.ndarray:

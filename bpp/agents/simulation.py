@@ -11,13 +11,11 @@ from bpp.agents.card_player import (
     STEPS,
     check_known_game,
     effective_strength,
-    own_holding,
     sized_actions,
 )
 from bpp.agents.dice import Dice
 from bpp.agents.playouts import MOST_RAISES, deal_trials, mean_nets
-from bpp.cards.evaluator import CARD_MASK
-from bpp.cards.holdings import HOLDING_MASK, possible_holdings
+from bpp.cards.holdings import holding_index, holding_masks, possible_holdings
 from bpp.cards.notation import mask_of
 from bpp.game.actions import KIND_INDEX, Action
 from bpp.game.betting import Betting
@@ -65,10 +63,10 @@ class Simulation:
     def _mean_nets(self, view: View) -> np.ndarray:
         """For a fold, a call and a raise, over the same imagined deals."""
         state, rules = view.state, view.rules
-        masks = HOLDING_MASK if rules.hole_cards == 2 else CARD_MASK
+        masks = holding_masks(rules.hole_cards)
         habits = np.array([self._habits(player, rules) for player in view.players])
         ranges, standing = np.zeros((2, rules.seats, len(masks)))
-        ranges[view.seat, own_holding(view)] = 1
+        ranges[view.seat, holding_index(view.hole)] = 1
         for seat in view.opponents:
             ranges[seat], standing[seat] = _read_range(view, seat, habits[seat])
         showing = np.array([*map(mask_of, view.upcards or [()] * rules.seats)])

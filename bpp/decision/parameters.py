@@ -36,7 +36,7 @@ class Curves:
     def save(self, path: PathLike) -> None:
         stored = {"format": FORMAT, "origin": self.origin, **_rounded(self.overall)}
         stored["rounds"] = {name: _rounded(values) for name, values in self.rounds.items()}
-        write_text(path, yaml.safe_dump(stored, sort_keys=False, width=200))
+        write_text(path, yaml.safe_dump(stored, sort_keys=False, width=200), version=FORMAT)
 
 
 def _rounded(values: Mapping[str, float]) -> dict[str, float]:

@@ -39,7 +39,8 @@ _CHANGE_AT, _GIVE_UP_AT = 9.0, -3.0
 _TRIAL_HANDS, _TRIAL_SHARE, _PROMISING = 30, 0.2, 2.0
 _ODDS_AGAINST_CHANGE = 6.0  # as a logarithm: one change in 400 hands
 _POPULATION_HANDS = 40  # a population that is met late is worth this many of the player's own hands
-_SOME_EVIDENCE, _CLEAR_EVIDENCE = 1.0, 3.0  # odds of about 3 and 20 to 1
+_SOME_EVIDENCE = 1.0  # odds of about 3 to 1
+_NO_HABIT_YET = "has made moves that sound play seldom makes, but no habit stands out yet"
 _STARTING_FACTS = np.array([*STARTING_WEIGHTS, 0, 0])
 _LARGEST_TERM = 1e3
 
@@ -140,9 +141,7 @@ class StyleModel:
         found = [f"changed style about {ago} ago; earlier play no longer counts"] if self.changes else []
         if self.evidence < _SOME_EVIDENCE:
             return [*found, f"has shown no clear departure from sound play in {ago}"]
-        vague = f"{'seems to stray' if self.evidence < _CLEAR_EVIDENCE else 'strays'} from sound play"
-        vague += f", with no one habit standing out after {ago}"
-        return found + (describe_tallies(self._style.tallies) or [vague])
+        return found + (describe_tallies(self._style.tallies) or [_NO_HABIT_YET])
 
     def to_json(self) -> dict[str, Any]:
         return {

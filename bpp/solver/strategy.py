@@ -17,7 +17,7 @@ from bpp.solver.buckets import Abstraction
 from bpp.solver.tree import holdem_tree
 
 CERTAIN = 255  # chances are stored as whole numbers that add up to this
-_KIND, _FORMAT = "an equilibrium strategy", 1
+_KIND, FORMAT = "an equilibrium strategy", 1
 _ROUNDS = ("preflop", "flop", "turn", "river")
 _loading = threading.Lock()
 
@@ -33,7 +33,7 @@ class Strategy:
 
     def save(self, path: PathLike) -> None:
         arrays = self.cards._asdict() | dict(zip(_ROUNDS, self.chances, strict=True))
-        save_arrays(path, arrays, {"origin": self.origin}, kind=_KIND, version=_FORMAT)
+        save_arrays(path, arrays, {"origin": self.origin}, kind=_KIND, version=FORMAT)
 
     def __deepcopy__(self, _memo: object) -> "Strategy":
         return self
@@ -76,7 +76,7 @@ def _load_own(path: Path, _modified: int) -> Strategy:
 
 
 def _read(path: Path) -> tuple[Abstraction, tuple[np.ndarray, ...], dict[str, Any]]:
-    arrays, header = load_arrays(path, kind=_KIND, version=_FORMAT)
+    arrays, header = load_arrays(path, kind=_KIND, version=FORMAT)
     cards = abstraction_in(arrays, path)
     for name, nodes, buckets in zip(_ROUNDS, np.diff(holdem_tree().nodes.first), cards.counts, strict=True):
         if name not in arrays or arrays[name].shape != (nodes, buckets, 3) or arrays[name].dtype != np.uint8:

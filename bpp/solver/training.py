@@ -100,7 +100,7 @@ class Training:
     def set_caution(self, caution: float) -> None:
         """The one setting that may change on the way: plain CFR is the quicker way to begin."""
         if caution != self.settings.caution:
-            self._earlier.append(self._command())
+            self._earlier += [self._command()] if self.solver.boards else []
             self.settings = replace(self.settings, caution=caution)
             self.solver.game = self.solver.game._replace(method=self.settings.method)
 
@@ -110,8 +110,8 @@ class Training:
             "settings": asdict(self.settings),
             "batches": self.solver.batches,
             "cpu_seconds": self.cpu_seconds,
+            "earlier": self._earlier,
         }
-        header["earlier"] = self._earlier
         save_arrays(path, arrays, header, kind=_KIND, version=_FORMAT, compression=zipfile.ZIP_STORED)
 
     def run(self, boards: int, jobs: int, checkpoint: Path, go_on: Callable[[], bool] = lambda: True) -> None:

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from bpp import View, load_agent
-from bpp.agents.card_player import effective_strength, own_holding
+from bpp.agents.card_player import effective_strength
 from bpp.agents.playouts import mean_nets
 from bpp.arena.match import play_match
 from bpp.base.errors import UnsupportedError
-from bpp.cards.holdings import possible_holdings
+from bpp.cards.holdings import holding_index, possible_holdings
 from bpp.game.actions import KIND_INDEX, Action
 from bpp.game.betting import Betting
 from bpp.game.games import LIMIT_HOLDEM, load_game
@@ -29,7 +29,7 @@ from bpp.game.games import LIMIT_HOLDEM, load_game
 )
 def test_rules_follows_its_thresholds(hole, betting, strength, kind):
     view = View.parse(hole, "Kh8h2c", betting)
-    assert strength[0] <= effective_strength(view, own_holding(view))[0] <= strength[1]
+    assert strength[0] <= effective_strength(view, holding_index(view.hole))[0] <= strength[1]
     assert load_agent("rules").act(view).kind == kind
 
 
@@ -49,8 +49,8 @@ def test_odds_draws_its_actions_with_the_chances_of_its_policy():
     agent, view = load_agent("odds", seed=1), View.parse("Qd9c")
     actions, rows = agent.policy(view)
     draws = [agent.act(view) for _ in range(3000)]
-    assert 0.2 < rows[own_holding(view)].max() < 0.8
-    assert [draws.count(action) / 3000 for action in actions] == pytest.approx(rows[own_holding(view)], abs=0.03)
+    assert 0.2 < rows[holding_index(view.hole)].max() < 0.8
+    assert [draws.count(action) / 3000 for action in actions] == pytest.approx(rows[holding_index(view.hole)], abs=0.03)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from bpp.base.errors import UsageError
+from bpp.base.signals import handling
 from bpp.cli import options
 from bpp.cli.output import console, printable, progress, warn
 
@@ -29,7 +30,7 @@ def command(
         int | None,
         Option("--boards", min=1, metavar="N", help=f"Boards to deal in all: {_DEFAULT_BOARDS:,} unless --minutes."),
     ] = None,
-    minutes: Annotated[float | None, Option("--minutes", metavar="M", help="Stop after training this long.")] = None,
+    minutes: Annotated[float | None, Option("--minutes", metavar="N", help="Stop after training this long.")] = None,
     buckets: Annotated[
         str | None, Option("--buckets", metavar="F,T,R", help="Buckets in each texture of flop, turn, river: 64,48,32.")
     ] = None,
@@ -42,19 +43,21 @@ def command(
     caution: Annotated[
         float | None, Option("--caution", metavar="CHANCE", help="How often the river is met by a best response.")
     ] = None,
-    checkpoint: Annotated[
-        Path | None, Option("--checkpoint", metavar="FILE", help="Where the work is kept: beside --out unless given.")
-    ] = None,
+    checkpoint: options.Checkpoint = None,
     seed: options.Seed = None,
     jobs: Annotated[
-        int | None, Option("--jobs", min=1, metavar="N", help="How many cores to use: all of them.")
+        int | None, Option("--jobs", min=1, metavar="N", help="How many cores to use.", show_default="all")
     ] = None,
 ) -> None:
     """Find a near-equilibrium of heads-up limit hold'em by CFR.
 
-    If the checkpoint exists, training goes on from it. Ctrl-C saves it, and writes the strategy so far.
+    The checkpoint lies beside --out unless given, and training goes on from it if it exists.
+    Ctrl-C saves it, and writes the strategy so far.
     """
     from joblib import cpu_count
+
+    from bpp.base.files import check_writable, locked
+    from bpp.solver.strategy import FORMAT
 
     given: dict[str, Any] = {"seed": seed, "tilt": tilt, "caution": caution}
     given |= {"buckets": _counts("--buckets", buckets), "textures": _counts("--textures", textures)}
@@ -65,13 +68,15 @@ def command(
     checkpoint = checkpoint or out.with_name(f"{out.stem}.checkpoint.npz")
     if checkpoint.resolve() == out.resolve():
         raise UsageError("--checkpoint and --out must be different files")
-    _check_writable(out, checkpoint)
+    check_writable(out, version=FORMAT)
     threads = min(jobs or cpu_count(), cpu_count())
-    training = _begin({key: value for key, value in given.items() if value is not None}, checkpoint, threads)
     target = boards or (_DEFAULT_BOARDS if minutes is None else 2**62)
-    with _watching(training, target, minutes) as (go_on, interrupts):
-        training.run(target, threads, checkpoint, go_on)
-        training.strategy().save(out)
+    check_writable(checkpoint)
+    with locked(checkpoint, wait=False):
+        training = _begin({key: value for key, value in given.items() if value is not None}, checkpoint, threads)
+        with _watching(training, target, minutes) as (go_on, interrupts):
+            training.run(target, threads, checkpoint, go_on)
+            training.strategy().save(out)
     console().print(
         f"Wrote {printable(str(out))} after {training.solver.boards:,} boards and {training.cpu_seconds / 60:.1f} "
         f"core-minutes. Play it as the agent equilibrium:{printable(str(out))}\n"
@@ -89,18 +94,6 @@ def _counts(option: str, text: str | None) -> tuple[int, ...] | None:
     if not re.fullmatch(r"(169[,/ ]+)?\d{1,9}([,/ ]+\d{1,9}){2}", text.strip()):
         raise UsageError(f"{option} takes three numbers, for the flop, turn and river, such as 64,48,32, not {text!r}")
     return tuple(map(int, re.findall(r"\d+", text)[-3:]))
-
-
-def _check_writable(*paths: Path) -> None:
-    """Before the work, not after it."""
-    from tempfile import TemporaryFile
-
-    from bpp.base.files import explained
-
-    for path in paths:
-        with explained("write", path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            TemporaryFile(dir=path.parent).close()
 
 
 def _begin(given: dict[str, Any], checkpoint: Path, threads: int) -> "Training":
@@ -128,7 +121,9 @@ def _begin(given: dict[str, Any], checkpoint: Path, threads: int) -> "Training":
         with progress("Clustering", STAGES) as advance:
             rng = np.random.default_rng(settings.seed)
             cards = build_abstraction(settings.textures, settings.buckets, rng, threads, advance)
-    return Training(settings, cards)
+    training = Training(settings, cards)
+    training.save(checkpoint)  # keeps the buckets, and a disk that is too small is better found now
+    return training
 
 
 @contextmanager
@@ -151,9 +146,8 @@ def _watching(
             warn(f"{min(done, 1):.0%}: {dealt:,} boards, {(dealt - first) / (now - started):,.0f} a second")
         return not interrupts and (done < 1 or dealt == first)
 
-    previous = signal.signal(signal.SIGINT, lambda number, _frame: interrupts.append(number))
-    try:
-        with progress("Training", 1) as advance:
-            yield go_on, interrupts
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    def note(number: int, _frame: object) -> None:
+        interrupts.append(number)
+
+    with handling(signal.SIGINT, note), handling(signal.SIGTERM, note), progress("Training", 1) as advance:
+        yield go_on, interrupts
