@@ -9,6 +9,7 @@ from bpp.agents.registry import agent_class, short_name
 from bpp.arena.tuning import Tuning
 from bpp.cli.figures import figure
 from bpp.cli.tuning_report import Outcome
+from bpp.cli.wording import round_title
 from bpp.decision.parameters import Curves
 from bpp.game.actions import CALL, KINDS, RAISE
 from bpp.game.betting import Betting
@@ -35,7 +36,7 @@ def plot_tuning(outcome: Outcome, path: Path) -> None:
             for kind in [kind for kind in KINDS if kind in after[number]]:
                 panel.plot(before[number]["p_win"], before[number][kind], "--", color=_COLOURS[kind])
                 panel.plot(after[number]["p_win"], after[number][kind], color=_COLOURS[kind], label=kind)
-            panel.set(title=rules.round_names[number], xlabel="chance of winning", ylim=(-0.02, 1.02))
+            panel.set(title=round_title(rules, number), xlabel="chance of winning", ylim=(-0.02, 1.02))
         panels[0].set_ylabel("chance of the action")
         below.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
 
@@ -57,7 +58,7 @@ def _draw_search(axes: Any, outcome: Outcome) -> None:
     axes.xaxis.get_major_locator().set_params(integer=True)
     title = f"{short_name(outcome.tuning.agent)} against {', '.join(map(short_name, outcome.tuning.opponents))}"
     axes.set(title=title, xlabel="generation", ylabel="score (mbb/hand)")
-    axes.legend(loc="lower right", framealpha=0.9)
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
 
 
 def _facing_a_bet(rules: Rules) -> list[View]:
