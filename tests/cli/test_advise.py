@@ -51,7 +51,7 @@ def test_equity(run):
         (("advise", "As", "--game", "five-card-stud"), "upcard"),
         (("play", "--seats", 24), "2 to 23 seats"),
         (("play", "--agent", "classic-1999"), "only five-card stud"),
-        (("network", "export", "flop", "--out", "flop.txt"), "unknown format"),
+        (("network", "export", "flop", "--out", "flop.txt"), "ends in .bif"),
         (("network", "query", "flip"), "Did you mean 'flop'"),
     ],
 )

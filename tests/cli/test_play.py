@@ -115,3 +115,17 @@ def test_the_first_prompt_waits_for_no_kernel():
         sys.exit(", ".join(kernel.__name__ for kernel in kernels if kernel.overloads) or 0)"""
     done = subprocess.run([sys.executable, "-c", code], input=b"", capture_output=True)
     assert (done.returncode, done.stderr, b"[f] fold" in done.stdout) == (0, b"", True)
+
+
+@pytest.mark.parametrize(
+    ("method", "complaint"),
+    [
+        ("def check_rules(self, rules): 1 / 0", "Faulty.check_rules failed: ZeroDivisionError"),
+        ("def act(self, view): 1 / 0", "Faulty.act failed at 'c': ZeroDivisionError"),
+        ("def act(self, view): return 'call'", "Faulty broke the rules in hand 1"),
+    ],
+)
+def test_a_faulty_agent_ends_the_game_in_one_line(run, tmp_path, method, complaint):
+    (tmp_path / "faulty.py").write_text(f"class Faulty:\n def act(self, view): ...\n {method}\n", encoding="utf-8")
+    result = run("play", "--agent", f"{tmp_path / 'faulty.py'}:Faulty", typed="c\n")
+    assert (result.returncode, complaint in result.stderr) == (2, True)

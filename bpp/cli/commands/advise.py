@@ -35,10 +35,10 @@ def command(
     from bpp.game.view import View
 
     view = View.parse(hole, board, betting, game=game, seats=seats, stacks=stack, upcards=upcards)
-    adviser = load_agent(agent, seed=seed, opponent=opponent)
+    known = check_profile(opponent, view.rules, [view.players[seat] for seat in view.opponents])
+    adviser = load_agent(agent, seed=seed, opponent=known)
     if not hasattr(adviser, "explain"):
         raise UnsupportedError(f"the agent {agent!r} cannot explain itself: try bpp, classic or equilibrium")
-    check_profile(opponent, view.rules, [view.players[seat] for seat in view.opponents])
     decision = adviser.explain(view)
     if json:
         return print_json(decision.to_dict())

@@ -2,7 +2,10 @@ from typing import Annotated
 
 from typer import Option
 
+from bpp.base.errors import UsageError
 from bpp.cli import options
+
+_LONGEST_NAME = 40
 
 
 def command(
@@ -19,7 +22,7 @@ def command(
     seed: options.Seed = None,
 ) -> None:
     """Play in the terminal."""
-    from bpp.agents.registry import DEFAULT_AGENT
+    from bpp.agents.registry import DEFAULT_AGENT, takes_profile
     from bpp.cli.profiles import check_profile
     from bpp.cli.repl.session import play
     from bpp.game.games import is_heads_up_limit_holdem, load_game
@@ -30,5 +33,9 @@ def command(
         from bpp.solver.strategy import start_loading
 
         start_loading()  # while the player looks at the first cards
-    check_profile(opponent, rules, [name])
-    play(rules, name, agents, hands=hands, opponent=opponent, seed=seed)
+    if not 0 < len(name := name.strip()) <= _LONGEST_NAME:
+        raise UsageError(f"--name takes 1 to {_LONGEST_NAME} characters")
+    if opponent and not any(map(takes_profile, agents)):
+        raise UsageError(f"the agent {agents[0]!r} does not model its opponents, so it cannot use a profile")
+    known = check_profile(opponent, rules, [name])
+    play(rules, name, agents, hands=hands, profile=known[name] if known else None, seed=seed)

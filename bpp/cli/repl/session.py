@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from rich.text import Text
 
@@ -19,17 +18,15 @@ from bpp.game.actions import Action
 from bpp.game.games import family_of
 from bpp.game.rules import Rules
 from bpp.game.view import View
-
-_LONGEST_NAME = 40
+from bpp.opponents.profile import Profile
 
 
 def play(
-    rules: Rules, name: str, agents: Sequence[str], *, hands: int | None, opponent: Path | None, seed: int | None
+    rules: Rules, name: str, agents: Sequence[str], *, hands: int | None, profile: Profile | None, seed: int | None
 ) -> None:
-    if not 0 < len(name := name.strip()) <= _LONGEST_NAME:
-        raise UsageError(f"--name takes 1 to {_LONGEST_NAME} characters")
+    """The agents start from `profile` of the person, or else from the one that is kept under `name`."""
     keeper = Keeper(name)
-    session = _Session(Table(rules, name, agents, opponent or keeper.profile, seed), keeper)
+    session = _Session(Table(rules, name, agents, profile or keeper.profile, seed), keeper)
     try:
         with suppress(EOFError, KeyboardInterrupt):
             session.run(hands)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,6 @@ from bpp.game.dealer import deals, play_hand
 from bpp.game.hand import Hand
 from bpp.game.rules import Rules
 from bpp.game.view import View
-from bpp.opponents.memory import Memory
 from bpp.opponents.profile import Profile
 
 
@@ -37,24 +35,20 @@ class Played:
 class Table:
     """The person is player 0. The button moves one place for each hand, and they have it first."""
 
-    def __init__(
-        self, rules: Rules, name: str, agents: Sequence[str], profile: Profile | Path, seed: int | None
-    ) -> None:
+    def __init__(self, rules: Rules, name: str, agents: Sequence[str], profile: Profile, seed: int | None) -> None:
         if len(agents) >= rules.seats:
             raise UsageError(f"{len(agents)} agents and you need {len(agents) + 1} seats, and there are {rules.seats}")
         names = [*agents, *[agents[-1]] * (rules.seats - 1 - len(agents))]
-        if isinstance(profile, Path) and not any(map(takes_profile, names)):
-            raise UsageError(f"the agent {names[0]!r} does not model its opponents, so it cannot use a profile")
         dealer_seed, *seeds = np.random.SeedSequence(seed).generate_state(1 + rules.seats).tolist()
         self.rules, self.spare_seed = rules, seeds.pop()
         self.players = _numbered([name, *map(short_name, names)])
-        known = {name: profile if isinstance(profile, Profile) else Memory(profile).of(name)}
         self.agents: dict[str, Any] = {
-            player: load_agent(agent, seed=own_seed, opponent=known if takes_profile(agent) else None)
+            player: load_agent(agent, seed=own_seed, opponent={name: profile} if takes_profile(agent) else None)
             for player, agent, own_seed in zip(self.players[1:], names, seeds, strict=True)
         }
-        for agent in self.agents.values():
-            getattr(agent, "check_rules", lambda _: None)(rules)
+        for player, agent in self.agents.items():
+            if hasattr(agent, "check_rules"):
+                self._ask(player, "check_rules", rules)
         self.played: list[Played] = []
         self.score = 0.0
         self._stacks = dict(zip(self.players, rules.stacks, strict=False))
@@ -105,13 +99,14 @@ class Table:
             thoughts.append((view, decision))
         return action
 
-    def _ask(self, player: str, method: str, view: View) -> Any:
+    def _ask(self, player: str, method: str, subject: View | Rules) -> Any:
         try:
-            return getattr(self.agents[player], method)(view)
+            return getattr(self.agents[player], method)(subject)
         except BppError:
             raise
         except Exception as error:
-            raise AgentError(f"{player}.{method} failed at {view.betting!r}: {describe_failure(error)}") from error
+            where = f" at {subject.betting!r}" if isinstance(subject, View) else ""
+            raise AgentError(f"{player}.{method} failed{where}: {describe_failure(error)}") from error
 
 
 def _numbered(names: list[str]) -> tuple[str, ...]:
