@@ -1,0 +1,317 @@
+"""The promises of docs/api.md and of the commands. Anything may be added; nothing here may be removed or changed."""
+
+import inspect
+import json
+import re
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import get_type_hints
+
+import pytest
+import typer
+
+import bpp
+from bpp.cli.main import app
+from tests.adapters.harnesses import dealing
+
+# Python
+
+NAMES = """Action Agent BppError Decision Hand Network Profile Rules View equity evaluate evaluate_many fit_profiles
+    load_agent load_game load_network load_profile play_match read_hands write_hands"""
+
+SIGNATURES = {
+    "bpp:evaluate": "cards",
+    "bpp:evaluate_many": "cards",
+    "bpp:equity": "hands, board='', *, samples=1_000_000, seed=None",
+    "bpp:load_game": "game='limit-holdem', *, seats=None, stack=None",
+    "bpp:load_agent": "name='bpp', *, seed=None, opponent=None",
+    "bpp:play_match": """agents, *, hands=2000, matches=1, game='limit-holdem', seats=None, stack=None, seed=None,
+        estimator='best', opponent=None, jobs=1, scheduler=None, on_hand=None""",
+    "bpp:load_network": "round, *, game='limit-holdem'",
+    "bpp:read_hands": "path",
+    "bpp:write_hands": "path, hands",
+    "bpp:fit_profiles": "hands, *, players=(), profiles=None",
+    "bpp:load_profile": "path",
+    "bpp:Action": "kind, to=None",
+    "bpp:Agent.act": "self, view",
+    "bpp:Decision": "*, action, probabilities, expected_winnings, p_win, bluffing, beliefs",
+    "bpp:View.parse": """hole, board='', betting='', *, game='limit-holdem', seats=None, seat=None, stacks=None,
+        players=None, shown=None, upcards=None""",
+    "bpp.adapters.acpc:AcpcClient": "agent, game='limit-holdem'",
+    "bpp.adapters.acpc:AcpcClient.play": "self, host, port, *, timeout=None",
+    "bpp.adapters.acpc:OutsideBot": "command, *, seed=None, host='127.0.0.1', timeout=10",
+    "bpp.adapters.openspiel:OpenSpielBot": "game, player_id, agent, *, players=None",
+    "bpp.adapters.openspiel:OpenSpielBot.observe": "self, state",
+    "bpp.adapters.openspiel:OpenSpielPolicy": "game, agent, *, player_ids=None, seed=None",
+    "bpp.adapters.rlcard:RLCardAgent": "agent, env=None",
+    "bpp.adapters.pettingzoo:PettingZooAgent": "agent, env",
+    "bpp.adapters.pettingzoo:PettingZooAgent.act": "self",
+    "bpp.adapters.pokerkit:PokerKitAgent": "agent, *, state=None",
+    "bpp.adapters.pokerkit:PokerKitAgent.act": "self, state, *, players=None",
+    "bpp.adapters.pokerkit:PokerKitAgent.observe": "self, state, player_index, *, players=None",
+    "bpp.adapters.pypokerengine:PyPokerEnginePlayer": "agent",
+}
+
+# By the objects of the fixture `things`.
+ATTRIBUTES = {
+    "action": "kind to",
+    "view": """hole board upcards shown seat players opponents betting round pot to_call legal_actions raise_range
+        is_over payoff rules state""",
+    "state": "bets spent behind folded moves",
+    "move": "seat action paid",
+    "rules": """seats round_names structure big_blind blinds antes dead stacks bet_sizes caps first_to_act hole_cards
+        board_cards up_cards hand_cap free_fold turn_order reopening odd_chips""",
+    "agent": "profiles act(view) observe(view) explain(view) policy(view) check_rules(rules) save_profiles(path)",
+    "decision": "action probabilities expected_winnings p_win bluffing beliefs opponents sizes steps to_dict()",
+    "hand": "players holes shown upcards payoffs unit rules betting board id info forced view(seat) decisions(seat)",
+    "equity": "equity ci95 exact showdowns",
+    "match": "hands seed estimator players against(player, other) to_dict()",
+    "player": "name estimate raw stretch(start, stop)",
+    "estimate": "mbb_per_hand ci95 hands is_significant",
+    "network": "name parents states(node) table(node) query(evidence=None, *, nodes=None) to_pgmpy()",
+    "reader": "hands_read hands_repeated skipped warnings",
+    "skip": "file line reason",
+    "writer": "hands_written notes",
+    "profile": """name hands findings(game='limit-holdem') to_dataframe(game='limit-holdem')
+        to_cpds(game='limit-holdem') network(round, game='limit-holdem') save(path)""",
+}
+
+# Commands. Arguments are in capitals, `...` takes several, and a flag with no default is required.
+
+TABLE = "--game=limit-holdem --seats=None --stack=None"
+FLAGS = {
+    "play": f"--agent...=None --name=you --hands=None --opponent=None {TABLE} --seed=None",
+    "advise": f"HOLE --board= --betting= --upcards=None --agent=bpp --opponent=None {TABLE} --seed=None --json=False",
+    "equity": "HAND... --board= --samples=1000000 --seed=None --json=False",
+    "match": f"""AGENT... --hands=2000 --matches=1 {TABLE} --seed=None --estimator=best --opponent=None --jobs=1
+        --scheduler=None --log=None --plot=None --acpc-host=127.0.0.1 --acpc-timeout=10 --json=False""",
+    "exploit": """AGENT --flops=None --opponent=None --seed=None --jobs=1 --scheduler=None --checkpoint=None --top=10
+        --json=False""",
+    "fit": "PATH... --out --player...=None --min-hands=1 --plot=None --json=False",
+    "stats": "PATH... --player...=None --top=20 --clusters=None --csv=None --plot=None --seed=None --json=False",
+    "review": """PATH... --player --agent=bpp --opponent=None --top=5 --hands=None --brief=False --seed=None
+        --json=False""",
+    "convert": "PATH... --out --json=False",
+    "acpc": f"HOST PORT --agent=bpp {TABLE} --opponent=None --save=None --timeout=None --seed=None --json=False",
+    "network show": "ROUND=None --node...=None --game=limit-holdem --opponent=None --plot=None",
+    "network query": "ROUND NODE=STATE...=None --node...=None --game=limit-holdem --opponent=None --json=False",
+    "network export": "ROUND --out --game=limit-holdem --opponent=None",
+    "train networks": "--game=limit-holdem --deals=None --out=None --seed=None",
+    "train curves": f"""--agent=classic --against...=None {TABLE} --generations=15 --population=8 --hands=2000
+        --matches=10 --start=None --out=tuned-curves --checkpoint=None --seed=None --jobs=1 --scheduler=None --plot=None
+        --json=False""",
+    "train equilibrium": """--out=equilibrium.npz --boards=None --minutes=None --buckets=None --textures=None
+        --tilt=None --caution=None --checkpoint=None --seed=None --jobs=None""",
+}
+# Their help says what is counted, named or written in that command.
+FLAGS_WITH_THEIR_OWN_HELP = {"--agent", "--hands", "--matches", "--out", "--player", "--top"}
+
+# JSON. `[shape]` is a list and `{str: shape}` has any keys; the commands below leave neither empty.
+
+NUMBER = int | float
+CHANCES = {str: NUMBER}
+BELIEFS = {"opponent_current": CHANCES, "opponent_final": CHANCES, "own_final": CHANCES}
+REASONS = {"p_win": NUMBER, "probabilities": CHANCES, "expected_winnings": CHANCES, "beliefs": BELIEFS}
+SIZE = {"to": int, "probability": NUMBER, "expected_winnings": NUMBER, "p_all_fold": NUMBER}
+RATE = {"mbb_per_hand": NUMBER, "ci95": NUMBER}
+VERDICT = RATE | {"significant": bool, "hands_needed": NUMBER | None}
+READING = {"hands_read": int, "hands_skipped": int, "skipped": [{"file": str, "line": int, "reason": str}]}
+HABITS = """vpip pfr looseness aggression fold_to_bet_preflop fold_to_bet_flop fold_to_bet_turn fold_to_bet_river
+    showdowns_reached showdowns_won bluffing trapping cards_known"""
+
+JSON = {
+    "advise AsKd --game nolimit-holdem --seats 3 --seed 1": {
+        "action": str, "to": int | None, **REASONS, "bluffing": bool, "opponents": {str: BELIEFS}, "sizes": [SIZE],
+        "steps": dict,
+    },
+    "equity AsKd QhQc --board 7h8h2c": {"equity": [NUMBER], "ci95": [NUMBER], "exact": bool, "showdowns": int},
+    "match call raise fold --hands 4 --seed 1": {
+        "hands": int, "matches": int, "seed": int, "estimator": str, "complete": bool,
+        "players": [{
+            "name": str, **VERDICT, "raw_mbb_per_hand": NUMBER, "raw_ci95": NUMBER, "seats": int, "policy_used": bool,
+        }],
+        "cross_table": [[(VERDICT, None)]],
+    },
+    "exploit fold --flops 1 --seed 1": {
+        "mbb_per_hand": NUMBER, "ci95": NUMBER | None, "exact": bool, "flops": int, "seed": int | None,
+        "by_round": CHANCES,
+        "by_line": [{"round": str, "betting": str, "seat": int, "action": str, "mbb_per_hand": NUMBER}],
+    },
+    "fit logs --out profiles": READING | {
+        "profiles": {str: str}, "hands_used": int, "hands_unused": dict, "hands_added": {str: int},
+    },
+    "stats logs": READING | {
+        "players": {str: {
+            "hands": int, "net": NUMBER, "currency": str, **RATE, "style": str | None,
+            **{habit + part: NUMBER | None for habit in HABITS.split() for part in ("", "_low", "_high", "_chances")},
+        }},
+        "styles": [{"name": str, "description": str, "players": [str], "centre": CHANCES}],
+    },
+    "review logs --player random --agent classic --seed 1": READING | {
+        "hands_reviewed": int, "decisions_reviewed": int, "cost_by_round": CHANCES,
+        "decisions": [{
+            "file": str, "hand": str, "seat": int, "hole": str, "board": str, "upcards": list, "betting": str,
+            "played": str, "played_to": int | None, "alternative": str, "alternative_to": int | None, "cost": NUMBER,
+            **REASONS, "sizes": list,
+        }],
+    },
+    "convert logs --out hands.csv": READING | {"hands_written": int, "notes": dict},
+    "acpc 127.0.0.1 PORT --agent call": {"hands": int, "net": NUMBER, "mbb_per_hand": NUMBER, "ci95": NUMBER | None},
+    "network query flop": {str: CHANCES},
+    "train curves --against call --hands 4 --population 2 --generations 1 --matches 2 --seed 1": {
+        "seed": int, "generations": int, "confirmed": bool, "curves": {"rounds": dict}, "out": str,
+        "opponents": [{"name": str, "start": RATE | {"hands": int}, "winner": RATE | {"hands": int}}],
+    },
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def logs(tmp_path_factory):
+    """A folder of one log, and one file that is skipped."""
+    folder, hands = tmp_path_factory.mktemp("interface") / "logs", []
+    bpp.play_match(["random", "call"], hands=40, seed=1, estimator="duplicate", on_hand=hands.append)
+    bpp.write_hands(folder / "hands.phhs", hands)
+    (folder / "notes.txt").write_text("no hands here\n", encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def things(logs):
+    view, agent = bpp.View.parse("AsKd", betting="r"), bpp.load_agent()
+    match = bpp.play_match(["call", "raise"], hands=4, estimator="duplicate")
+    hands = list(reader := bpp.read_hands(logs))
+    return {
+        "action": view.legal_actions[0], "view": view, "state": view.state, "move": view.state.moves[0],
+        "rules": view.rules, "agent": agent, "decision": bpp.load_agent("classic").explain(view), "hand": hands[0],
+        "equity": bpp.equity(["AsKd", "QhQc"], "7h8h2c"), "match": match, "player": match.players[0],
+        "estimate": match.players[0].estimate, "network": bpp.load_network("flop"), "reader": reader,
+        "skip": reader.skipped[0], "writer": bpp.write_hands(logs.parent / "copy.phhs", hands),
+        "profile": bpp.fit_profiles(hands[:2])["call"],
+    }  # fmt: skip
+
+
+def broken_calls(function, pinned):
+    """The parameters on account of which a call written against `pinned` would fail, or mean something else."""
+    old, new = (list(inspect.signature(each).parameters.values()) for each in (eval(f"(lambda {pinned}: 0)"), function))
+
+    def terms(parameters):
+        return {(p.name, p.kind, p.default, p.kind == p.KEYWORD_ONLY or at) for at, p in enumerate(parameters)}
+
+    required = {parameter.name for parameter in new if parameter.default is parameter.empty}
+    return {name for name, *_ in terms(old) - terms(new)} | required - {parameter.name for parameter in old}
+
+
+def members(pinned):
+    return re.findall(r"(\w+)(\([^)]*\))?", pinned)
+
+
+def wrong_keys(found, shape, place=""):
+    if isinstance(shape, tuple):  # a shape, or null
+        return [] if found is None else wrong_keys(found, shape[0], place)
+    if not isinstance(shape, dict | list):
+        return [] if isinstance(found, shape) else [place]
+    if not (isinstance(found, type(shape)) and found):
+        return [place]
+    if isinstance(shape, list):
+        return [key for item in found for key in wrong_keys(item, shape[0], f"{place}[]")]
+    shapes = dict.fromkeys(found, shape[str]) if str in shape else shape
+    return [key for name, part in shapes.items() for key in wrong_keys(found.get(name, ...), part, f"{place}.{name}")]
+
+
+@cache
+def commands():
+    found = dict(typer.main.get_command(app).commands)
+    for group in [name for name, command in found.items() if hasattr(command, "commands")]:
+        found |= {f"{group} {name}": command for name, command in found.pop(group).commands.items()}
+    return found
+
+
+def spelled(parameter):
+    name = parameter.opts[0] if parameter.opts[0].startswith("--") else parameter.metavar
+    several = "..." * (parameter.multiple or parameter.nargs < 0)
+    return name + several + ("" if parameter.required else f"={parameter.default}")
+
+
+def test_public_names():
+    assert set(NAMES.split()) <= set(bpp.__all__) <= set(dir(bpp))
+    assert all(getattr(bpp, name).__name__ == name for name in bpp.__all__)
+    assert issubclass(bpp.BppError, Exception)
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_signatures(name):
+    assert not broken_calls(resolve_name(name), SIGNATURES[name])
+
+
+@pytest.mark.parametrize("thing", ATTRIBUTES)
+def test_attributes_and_methods(things, thing):
+    for name, parameters in members(ATTRIBUTES[thing]):
+        member = getattr(things[thing], name)
+        assert not broken_calls(member, parameters[1:-1]) if parameters else not callable(member), name
+
+
+def test_rules_change_by_replace():
+    assert replace(bpp.load_game(), free_fold=True).free_fold
+
+
+def test_the_manual_lists_every_promise():
+    docs = Path(__file__).parent.parent / "docs"
+    pages = [(docs / page).read_text(encoding="utf-8") for page in ("api.md", "games.md")]
+    in_code_type = set(re.findall(r"\w+", " ".join(re.findall(r"(?<!`)`([^`\n]+)`", "".join(pages)))))
+    promised = {*bpp.__all__, *(re.split("[:.]", name)[-1] for name in SIGNATURES)}
+    promised |= {name for pinned in ATTRIBUTES.values() for name, _ in members(pinned)}
+    assert not promised - in_code_type
+
+
+@pytest.mark.parametrize("name", FLAGS)
+def test_flags(name):
+    pinned, found = FLAGS[name].split(), [spelled(parameter) for parameter in commands()[name].params]
+    old_arguments, arguments = ([word for word in words if not word.startswith("--")] for words in (pinned, found))
+    assert set(pinned) <= set(found) and arguments[: len(old_arguments)] == old_arguments
+    assert all("=" in added for added in set(found) - set(pinned))
+
+
+def test_a_flag_means_the_same_in_every_command():
+    uses = defaultdict(set)
+    for command in commands().values():
+        types = get_type_hints(command.callback)
+        for option in (parameter for parameter in command.params if parameter.opts[0].startswith("--")):
+            kind = re.findall(r"\b(?:int|float|str|bool|Path)\b", str(types[option.name]))[0]
+            flag = option.opts[0]
+            uses[flag].add((kind, flag in FLAGS_WITH_THEIR_OWN_HELP or option.help, flag == "--out" or option.metavar))
+    assert not {flag: ways for flag, ways in uses.items() if len(ways) > 1}
+
+
+@pytest.mark.parametrize("line", JSON)
+def test_json(run, line, logs, monkeypatch):
+    monkeypatch.chdir(logs.parent)
+    if "PORT" in line:
+        with dealing(lambda send, _: send(b"MATCHSTATE:0:0::9c4d|\r\nMATCHSTATE:0:0:f:9c4d|\r\n")) as (port, _):
+            done = run(*line.replace("PORT", str(port)).split(), "--json")
+    else:
+        done = run(*line.split(), "--json")
+    assert done.returncode == 0, done.stderr
+    assert not wrong_keys(json.loads(done.stdout), JSON[line])
+
+
+def test_every_command_with_json_is_pinned():
+    with_json = [name for name, flags in FLAGS.items() if "--json" in flags]
+    assert all(any(line.startswith(f"{name} ") for line in JSON) for name in with_json)
+
+
+def test_the_checks_let_additions_pass_and_nothing_else():
+    assert not broken_calls(lambda a, b=1, c=2, *, e=0, d=3: 0, "a, b=1, *, d=3")
+    for changed in (
+        lambda a, *, b=1: 0,
+        lambda a, b=2: 0,
+        lambda x, b=1: 0,
+        lambda a, c=0, b=1: 0,
+        lambda a, b=1, *, c: 0,
+    ):
+        assert broken_calls(changed, "a, b=1")
+    assert not wrong_keys({"a": [{"b": 1, "new": 2}], "new": 3}, {"a": [{"b": int}]})
+    for changed in {}, {"a": []}, {"a": [{"c": 1}]}, {"a": [{"b": "1"}]}, {"a": {"b": 1}}:
+        assert wrong_keys(changed, {"a": [{"b": int}]})
