@@ -84,7 +84,7 @@ _type_of = lru_cache(maxsize=64)(hand_type)
 @cache
 def _layout(game: str) -> Layout:
     rules = load_game(game)
-    showing = "board" if rules.is_holdem else "upcards"
+    showing = "upcards" if any(rules.up_cards) else "board"
     return Layout(
         rounds=rules.round_names,
         contexts=FACED_STATES,
@@ -94,6 +94,6 @@ def _layout(game: str) -> Layout:
         groups=GROUPS,
         group_strength=GROUP_STRENGTH,
         actions=KINDS,
-        group_of=np.tile(strength_groups(not rules.is_holdem), (1, len(POT_STATES), 1)),
+        group_of=np.tile(strength_groups(any(rules.up_cards)), (1, len(POT_STATES), 1)),
         start=np.array([starting_chances()] * rules.rounds),
     )
