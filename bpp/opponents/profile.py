@@ -5,6 +5,7 @@ import copy
 import json
 from functools import cache, lru_cache
 from importlib import import_module
+from itertools import product
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -79,8 +80,12 @@ class Profile:
     @property
     def main_game(self) -> tuple[str, int]:
         """The game that it knows best, and 2 for heads-up or 6 for a fuller table."""
-        tables = {(game, seats): load_game(game, seats=seats) for game in GAME_NAMES for seats in (2, 6)}
-        return max(tables, key=lambda table: self.hands_under(tables[table]))
+
+        def knowledge(table: tuple[str, int]) -> tuple[int, int]:  # only the hand types tell the sizes of table apart
+            rules = load_game(table[0], seats=table[1])
+            return self.model(hand_type_model(rules), table[0]).hands, self.hands_under(rules)
+
+        return max(product(GAME_NAMES, (2, 6)), key=knowledge)
 
     def _models_under(self, rules: Rules) -> list[Model]:
         kept = (self._models.get((family_of(rules), kind)) for kind in _KINDS)

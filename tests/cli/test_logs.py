@@ -1,7 +1,8 @@
-"""`bpp convert`, `bpp stats` and `bpp review`."""
+"""The commands that read logs."""
 
 import csv
 import json
+import shlex
 
 import pytest
 
@@ -89,3 +90,12 @@ def test_review_works_in_other_games(run, tmp_path, game):
     write_hands(tmp_path / "hands.phhs", random_hands(GAMES[game], 6))
     result = run("review", tmp_path / "hands.phhs", "--player", "player 0", "--agent", "classic", "--top", 1)
     assert result.returncode == 0 and "1. Cost" in result.stdout
+
+
+@pytest.mark.parametrize(("game", "options"), [("nolimit-6", "nolimit-holdem --seats 6"), ("stud", "five-card-stud")])
+def test_fit_suggests_a_command_that_runs_in_the_players_game(run, tmp_path, game, options):
+    write_hands(tmp_path / "hands.phhs", random_hands(GAMES[game], 3))
+    last = run("fit", tmp_path / "hands.phhs", "--out", tmp_path / "my profiles").stdout.splitlines()[-1]
+    assert last.startswith("Exploit: bpp advise") and last.endswith(f"--game {options}")
+    advice = run(*shlex.split(last)[2:], "--agent", "classic")
+    assert advice.returncode == 0 and "Warning" not in advice.stderr

@@ -146,7 +146,7 @@ def test_a_small_raise_that_puts_the_others_all_in_is_allowed(one):
 
 
 def test_the_manuals_table(one):
-    manual = (Path(__file__).parents[2] / "docs" / "logs.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "formats.md").read_text("utf-8")
     hand = one(manual.partition("```csv\n")[2].partition("```")[0])
     assert (hand.betting, hand.payoffs) == ("r6c/cr14f", (-6, 6))
 

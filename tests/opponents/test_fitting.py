@@ -81,7 +81,7 @@ def test_fit_writes_profiles_and_counts_no_hand_twice(run, tmp_path):
     assert (second["hands_used"], list(second["hands_unused"].values())) == (30, [30])
     stored = {path: path.read_bytes() for path in out.glob("*.json")}
     again = run("fit", tmp_path / "later.csv", tmp_path / "early.phhs", "--out", out, "--plot", tmp_path / "p.svg")
-    assert "90 did not" in again.stdout and AWKWARD[0] in again.stdout and (tmp_path / "p.svg").exists()
+    assert "Not from 90" in again.stdout and AWKWARD[0] in again.stdout and (tmp_path / "p.svg").exists()
     assert len(stored) == 3 and stored == {path: path.read_bytes() for path in stored}
     assert bpp.load_profile(second["profiles"]["cy"]).hands_counted == 90
     assert "Did you mean 'cy'" in run("fit", tmp_path / "later.csv", "--out", out, "--player", "CY").stderr

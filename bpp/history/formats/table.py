@@ -1,4 +1,4 @@
-"""CSV with one action a row. docs/logs.md describes the columns."""
+"""CSV with one action a row. docs/formats.md describes the columns."""
 
 import csv
 import re
