@@ -5,6 +5,7 @@ starts with `# name.py` is saved as that file. `<!-- not run: why -->` on the li
 "slow" in its comment does one command. Of those, only the syntax and the flags are checked.
 """
 
+import faulthandler
 import io
 import os
 import re
@@ -25,7 +26,7 @@ from bpp.cli.main import app
 from bpp.cli.main import main as run_bpp
 
 ROOT = Path(__file__).resolve().parent.parent
-SECONDS = 900
+SECONDS = 400  # for each file, with room to compile
 TYPED = "c\n" * 9
 BLOCK = re.compile(r"^(<!-- not run\b[^\n]*\n+)?```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 COMMAND = re.compile(r"^((?:\w+=\S+ )*)bpp (.*)", re.MULTILINE)
@@ -76,7 +77,7 @@ def run_command(words, settings):
 
 def run_python(*arguments, env=None):
     command = [sys.executable, *arguments]
-    subprocess.run(command, env=env, check=True, timeout=SECONDS, input=TYPED.encode(), stdout=subprocess.DEVNULL)
+    subprocess.run(command, env=env, check=True, timeout=SECONDS - 10, input=TYPED.encode(), stdout=subprocess.DEVNULL)
 
 
 def run_notebook(notebook):
@@ -88,6 +89,8 @@ def run_notebook(notebook):
 
 def passes(path):
     runner, output = {".md": run_page, ".py": run_python, ".ipynb": run_notebook}[path.suffix], io.StringIO()
+    print(f"{path.name:32}", end="", flush=True)
+    faulthandler.dump_traceback_later(SECONDS, exit=True)  # a slow example that is not marked as one
     start = time.monotonic()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
         os.environ["BPP_HOME"] = str(Path(folder, "home"))
@@ -95,9 +98,9 @@ def passes(path):
             with redirect_stdout(output), redirect_stderr(output):
                 runner(path)
         except Exception:
-            print(f"FAILED {path.name}", *output.getvalue().splitlines()[-5:], traceback.format_exc(-2), sep="\n")
+            print("FAILED", *output.getvalue().splitlines()[-5:], traceback.format_exc(-2), sep="\n")
             return False
-    print(f"{time.monotonic() - start:5.1f} s  {path.name}", flush=True)
+    print(f"{time.monotonic() - start:5.1f} s", flush=True)
     return True
 
 

@@ -51,7 +51,7 @@ def _belief_bars(beliefs: Beliefs, view: View) -> RenderableType:
     scale, cards_to_come = max(max(row[1:]) for row in rows), view.round < view.rules.rounds - 1
     table = plain_table("", ">now", "", ">at the end", "") if cards_to_come else plain_table("", ">", "")
     for name, first, last in rows:
-        later = [f"{last:.0%}", bar(last / scale, 18, "blue")] if cards_to_come else []
+        later: list[RenderableType] = [f"{last:.0%}", bar(last / scale, 18, "blue")] if cards_to_come else []
         table.add_row(name, f"{first:.0%}", bar(first / scale, 18), *later)
     return indented(table)
 
