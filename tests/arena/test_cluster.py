@@ -40,7 +40,7 @@ def cluster(tmp_path):
             assert time.monotonic() < deadline, "the scheduler did not start"
             time.sleep(0.1)
         address = json.loads(meeting.read_text(encoding="utf-8"))["address"]
-        with distributed.Client(address, set_as_default=False) as client:
+        with distributed.Client(address, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
         yield address, workers
 
