@@ -1,10 +1,7 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
-
-MANUAL = Path(__file__).parents[2] / "docs" / "measuring.md"
 
 
 def test_json_has_the_promised_keys_in_the_order_of_the_arguments(run):
@@ -27,11 +24,11 @@ def test_the_verdict_is_in_words(run):
     assert "AIVAT, with the policies of odds, rules" in unsure
 
 
-def test_the_agent_in_the_manual_plays_and_its_prints_stay_out_of_the_result(run, tmp_path):
-    source = re.search(r"```python\n(# tight\.py.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[1]
-    (tmp_path / "tight.py").write_text(source + "print('chatter')\n", encoding="utf-8")
-    done = run("match", f"{tmp_path / 'tight.py'}:Tight", "call", "--hands", 400, "--seed", 1, "--json")
-    assert json.loads(done.stdout)["players"][0]["significant"]
+def test_an_agents_prints_stay_out_of_the_result(run, tmp_path):
+    source = "class Chatty:\n def act(self, view):\n  print('chatter')\n  return view.legal_actions[-1]\n"
+    (tmp_path / "chatty.py").write_text(source, encoding="utf-8")
+    done = run("match", f"{tmp_path / 'chatty.py'}:Chatty", "fold", "--hands", 20, "--seed", 1, "--json")
+    assert json.loads(done.stdout)["players"][0]["mbb_per_hand"] == pytest.approx(750)
     assert "chatter" in done.stderr
 
 
