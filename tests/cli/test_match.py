@@ -28,7 +28,7 @@ def test_an_agents_prints_stay_out_of_the_result(run, tmp_path):
     source = "class Chatty:\n def act(self, view):\n  print('chatter')\n  return view.legal_actions[-1]\n"
     (tmp_path / "chatty.py").write_text(source, encoding="utf-8")
     done = run("match", f"{tmp_path / 'chatty.py'}:Chatty", "fold", "--hands", 20, "--seed", 1, "--json")
-    assert json.loads(done.stdout)["players"][0]["mbb_per_hand"] == pytest.approx(750)
+    assert json.loads(done.stdout)["players"][0]["raw_mbb_per_hand"] == pytest.approx(750)
     assert "chatter" in done.stderr
 
 
