@@ -64,7 +64,8 @@ ATTRIBUTES = {
     "move": "seat action paid",
     "rules": """seats round_names structure big_blind blinds antes dead stacks bet_sizes caps first_to_act hole_cards
         board_cards up_cards hand_cap free_fold turn_order reopening odd_chips""",
-    "agent": "profiles act(view) observe(view) explain(view) policy(view) check_rules(rules) save_profiles(path)",
+    "agent": """profiles act(view) observe(view) explain(view) policy(view) policy_table(states, board) mode_chances
+        check_rules(rules) save_profiles(path)""",
     "decision": "action probabilities expected_winnings p_win bluffing beliefs opponents sizes steps to_dict()",
     "hand": "players holes shown upcards payoffs unit rules betting board id info forced view(seat) decisions(seat)",
     "equity": "equity ci95 exact showdowns",
@@ -75,7 +76,7 @@ ATTRIBUTES = {
     "reader": "hands_read hands_repeated skipped warnings",
     "skip": "file line reason",
     "writer": "hands_written notes",
-    "profile": """name hands findings(game='limit-holdem') to_dataframe(game='limit-holdem')
+    "profile": """name hands findings(game='limit-holdem') to_dataframe(game='limit-holdem', *, kind=None)
         to_cpds(game='limit-holdem') network(round, game='limit-holdem') save(path)""",
 }
 
