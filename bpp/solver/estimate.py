@@ -10,6 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from bpp.base.intervals import t95
 from bpp.cards.holdings import PREFLOP_CLASS, possible_holdings
 from bpp.cards.notation import Cards
 from bpp.solver.response import FirstRound
@@ -22,8 +23,6 @@ _CLASS_SIZES = np.bincount(PREFLOP_CLASS)
 
 def bracket(first_round: FirstRound, values: np.ndarray) -> tuple[float, float]:
     """An estimate and the half-width of its 95% interval, in chips, from `Outcome.values` of random flops."""
-    from scipy.stats import t as student
-
     count, summed = len(values), values.sum(axis=0)
     flattered = np.array([first_round.value(flop, summed / count) for flop in values])
     if count == 1:  # nothing is known of the spread, so the interval is all that could be won
@@ -31,7 +30,7 @@ def bracket(first_round: FirstRound, values: np.ndarray) -> tuple[float, float]:
     held_out = np.array([first_round.value(flop, (summed - flop) / (count - 1)) for flop in values])
     copied = np.array([first_round.value(flop) - first_round.gains(flop).sum() for flop in values])
     understated = max(held_out, copied, key=np.mean)
-    reach = student.ppf(0.975, count - 1) / np.sqrt(count)
+    reach = t95(count - 1) / np.sqrt(count)
     low = understated.mean() - reach * understated.std(ddof=1)
     high = flattered.mean() + reach * flattered.std(ddof=1)
     middle = (understated.mean() + flattered.mean()) / 2
