@@ -1,9 +1,10 @@
 """What each setting of greed wins, against what it risks.
 
-    python benchmarks/greed.py PLOT [--flops N] [--hands N] [--jobs J] [GREED...]
+    python benchmarks/greed.py PLOT WORK [--flops N] [--hands N] [--jobs J] [GREED...]
 
 bpp first plays 1,000 hands against `Solid`. From that profile, each greed plays on against `Solid`, and is measured
 as `bpp exploit bpp@GREED --opponent PROFILE` does: by an opponent who knows its whole policy, while it learns nothing.
+Checkpoints go into the folder WORK. Greed 0 is quicker to measure, and its figure is small, so it gets more flops.
 """
 
 import argparse
@@ -24,7 +25,7 @@ from bpp.game.view import default_players
 from bpp.opponents.profile import Profile
 from bpp.solver.exploit import Measurement
 
-SEED, SCHOOLING = 2026, 1000
+SEED, FLOP_SEED, SCHOOLING, SAFE_FLOPS = 2026, 3, 1000, 24
 
 Point = tuple[float, float, float, float, float]  # greed; what it wins, and its interval; what it risks, and its own
 
@@ -38,11 +39,14 @@ def profile_of_solid() -> Profile:
     return agent.profiles["opponent"]
 
 
-def measure(greed: float, profile: Profile, flops: int, hands: int, jobs: int) -> Point:
+def measure(greed: float, profile: Profile, work: Path, flops: int, hands: int, jobs: int) -> Point:
     build = partial(FullResolution, opponent=profile, greed=greed)
     won = play_match([build, Solid], hands=hands, seed=SEED, jobs=jobs).players[0].estimate
+    response = Measurement(build, flops=flops if greed else max(flops, SAFE_FLOPS), seed=FLOP_SEED)
+    if (checkpoint := work / f"greed-{greed:g}.npz").exists():
+        response.resume(checkpoint)
     with Workers(jobs, None) as workers:
-        risked = Measurement(build, flops=flops, seed=SEED).run(workers)
+        risked = response.run(workers, checkpoint)
     print(f"| {greed:g} | {won} | {risked.mbb_per_hand:,.0f} ± {risked.ci95:,.0f} |", flush=True)
     return greed, won.mbb_per_hand, won.ci95, risked.mbb_per_hand, risked.ci95
 
@@ -61,9 +65,10 @@ def draw(points: list[Point], path: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("plot", type=Path)
+    parser.add_argument("work", type=Path)
     parser.add_argument("greeds", type=float, nargs="*")
     for option, default in (("flops", 4), ("hands", 2000), ("jobs", 1)):
         parser.add_argument(f"--{option}", type=int, default=default)
     given, profile = parser.parse_intermixed_args(), profile_of_solid()
     greeds = given.greeds or (0, 0.3, 0.5, 0.8)
-    draw([measure(greed, profile, given.flops, given.hands, given.jobs) for greed in greeds], given.plot)
+    draw([measure(greed, profile, given.work, given.flops, given.hands, given.jobs) for greed in greeds], given.plot)

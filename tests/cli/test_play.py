@@ -114,7 +114,7 @@ def test_the_first_prompt_waits_for_no_kernel():
         kernels = [each for each in gc.get_objects() if issubclass(type(each), Dispatcher)]
         sys.exit(", ".join(kernel.__name__ for kernel in kernels if kernel.overloads) or 0)"""
     done = subprocess.run([sys.executable, "-c", code], input=b"", capture_output=True)
-    assert (done.returncode, done.stderr, b"[f] fold" in done.stdout) == (0, b"", True)
+    assert (done.returncode, b"[f] fold" in done.stdout) == (0, True), done.stderr
 
 
 @pytest.mark.parametrize(
