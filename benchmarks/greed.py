@@ -25,7 +25,7 @@ from bpp.game.view import default_players
 from bpp.opponents.profile import Profile
 from bpp.solver.exploit import Measurement
 
-SEED, FLOP_SEED, SCHOOLING, SAFE_FLOPS = 2026, 3, 1000, 24
+SEED, FLOP_SEED, SCHOOLING, SAFE_FLOPS = 2026, 3, 1000, 16
 
 Point = tuple[float, float, float, float, float]  # greed; what it wins, and its interval; what it risks, and its own
 

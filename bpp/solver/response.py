@@ -16,7 +16,7 @@ import numpy as np
 
 from bpp.cards.notation import Cards
 from bpp.solver.lanes import LANES, aligned_zeros, padded
-from bpp.solver.response_walk import Board, Lines, Room, respond
+from bpp.solver.response_walk import NEGLIGIBLE, Board, Lines, Room, respond
 from bpp.solver.tree import ACTOR, CHILDREN, CLOSED, FIRST, KIND, NUMBER, PARENT, STAKE, Tree
 
 _NOTHING_LATER = aligned_zeros(0, 0, 0, 0)
@@ -192,7 +192,7 @@ def _advance(
     possible = np.zeros(len(classes), bool)
     possible[clear] = True
     onward = (reach.chances * possible)[:, :, None] * paths.take(np.where(possible, classes, 0), axis=-1)
-    onward = onward.reshape(len(onward), -1, len(classes))
+    onward = (onward * (onward > NEGLIGIBLE)).reshape(len(onward), -1, len(classes))
     lines, live = np.add.outer(reach.lines * len(closings), np.arange(len(closings))).ravel(), onward.any(axis=(0, 2))
     return Reach(lines[live], onward[:, live])
 

@@ -23,6 +23,9 @@ from bpp.solver.lanes import (
 )
 from bpp.solver.tree import ACTOR, CHILDREN, FIRST, FOLDED, KIND, NUMBER, PARENT, STAKE
 
+# A smaller chance counts as 0. Products of such chances are subnormal, which some processors work far more slowly.
+NEGLIGIBLE = 1e-9
+
 
 class Lines(NamedTuple):
     """The lines on which the agent reaches a round, in groups of `LANES`. Spare lanes have no reach."""
@@ -80,6 +83,11 @@ def _children_first(shape: np.ndarray, step: int) -> list[int]:
 
 
 @inner_kernel
+def _unless_negligible(chances: Any) -> Any:
+    return if_positive(chances - NEGLIGIBLE, chances, splat(0.0))
+
+
+@inner_kernel
 def _find_paths(shape: np.ndarray, decisions: int, numbers: np.ndarray, chances: np.ndarray, room: Room) -> None:
     paths, (steps, modes, classes, _) = room.paths, room.paths.shape
     size = modes * classes * LANES
@@ -94,7 +102,8 @@ def _find_paths(shape: np.ndarray, decisions: int, numbers: np.ndarray, chances:
                     target[class_, lane] = source[class_, kind]
         before = room.latest[shape[parent, ACTOR], parent]
         for at in range(0, size, LANES):
-            path = load(paths, step * size + at) * load(paths, before * size + at)
+            chance = _unless_negligible(load(paths, step * size + at))
+            path = _unless_negligible(chance * load(paths, before * size + at))
             store(paths, step * size + at, path)
             found += path
         room.taken[step] = total(found) > 0
