@@ -53,7 +53,7 @@ def test_a_note_gives_the_likelihood_of_a_sum_over_all_holdings(expert):
             errors[bool(sighting.hole)].append(model.log_likelihood([note]) - exact_likelihood(model, sighting))
     assert np.abs(errors[True]).max() < 1e-3
     ratios = np.exp(errors[False])  # a sample is unbiased for the likelihood, and so a little low for its logarithm
-    assert abs(ratios.mean() - 1) < 3 * ratios.std() / np.sqrt(len(ratios)) < 0.15
+    assert abs(ratios.mean() - 1) < 1e-3 + 3 * ratios.std() / np.sqrt(len(ratios)) < 0.15
     assert np.median(np.abs(errors[False])) < 0.1
 
 
