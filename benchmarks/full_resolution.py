@@ -25,6 +25,7 @@ from bpp.decision.parameters import load_curves
 from bpp.game.games import LIMIT_HOLDEM
 from bpp.opponents.style_em import AGE, EVIDENCE
 from bpp.opponents.style_model import StyleModel
+from bpp.opponents.style_prior import EXPERTS
 
 HANDS = 2000
 
@@ -56,19 +57,19 @@ class NoGate(FullResolution):
         return Curve.warranted(self._curves, self.greed, math.inf, 0)
 
 
-class _OnlyBent(StyleModel):
+class _OnlyLeaky(StyleModel):
     def take_in(self, note: bytes) -> float:
         for style in self._styles().values():
-            style.facts[1:EVIDENCE] = np.eye(EVIDENCE)[1, 1:]
+            style.facts[1:EVIDENCE] = np.array(EXPERTS[1:]) == "leaky"
         foreseen = super().take_in(note)
-        self._style.facts[1:EVIDENCE] = np.eye(EVIDENCE)[1, 1:]
+        self._style.facts[1:EVIDENCE] = np.array(EXPERTS[1:]) == "leaky"
         return foreseen
 
 
-class OnlyBent(FullResolution):
-    """Takes everyone for a bent equilibrium."""
+class OnlyLeaky(FullResolution):
+    """Takes everyone for the equilibrium with a few leaks."""
 
-    model_class = _OnlyBent
+    model_class = _OnlyLeaky
 
 
 class _Unchanging(StyleModel):
@@ -94,8 +95,8 @@ def closed_curve(seed: int) -> FullResolution:
 PARTS = (
     ("learning", "equilibrium", "rules", "whole"),
     ("openness", closed_curve, "rules", "whole"),
-    ("the other experts", OnlyBent, "rules", "whole"),
-    ("the other experts", OnlyBent, "rules", "early"),
+    ("the other experts", OnlyLeaky, "rules", "whole"),
+    ("the other experts", OnlyLeaky, "rules", "early"),
     ("the forecast", NoForecast, "Folder", "whole"),
     ("the test for a change", NoChangeTest, "Turncoat", "late"),
     ("the gate", NoGate, "equilibrium", "whole"),
