@@ -11,7 +11,7 @@ from bpp.base.jit import kernel
 from bpp.cards.holdings import HOLDING_MASK, HOLDINGS, PREFLOP_CLASS, possible_holdings, rank_holdings
 from bpp.cards.notation import Cards, format_cards, mask_of
 from bpp.game.actions import KIND_INDEX
-from bpp.game.agent import OpenAgent, TabularAgent
+from bpp.game.agent import OpenAgent
 from bpp.game.betting import Betting
 from bpp.game.view import View, default_players
 from bpp.solver.buckets import HOLDING_COUNT, strength_levels
@@ -65,7 +65,7 @@ def sort_by_strength(ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def policy_source(agent: Any) -> PolicySource:
-    if not isinstance(agent, OpenAgent):
+    if not hasattr(agent, "policy"):  # from Python 3.12, `isinstance` misses what an agent forwards to another
         raise UnsupportedError(
             "a best response needs to know how the agent plays every holding, and this one has no policy(view)"
         )
@@ -76,10 +76,11 @@ def policy_source(agent: Any) -> PolicySource:
 
 def _tables_are_current(agent: OpenAgent) -> bool:
     """A subclass that changes `policy` alone inherits tables that no longer describe it."""
-    if not isinstance(agent, TabularAgent):
+    if not (hasattr(agent, "policy_table") and hasattr(agent, "mode_chances")):
         return False
     spaces = [getattr(agent, "__dict__", {}), *map(vars, type(agent).__mro__)]
-    return "policy_table" in next((names for names in spaces if {"policy", "policy_table"} & set(names)), ())
+    defining = [names for names in spaces if {"policy", "policy_table"} & set(names)]
+    return not defining or "policy_table" in defining[0]  # an agent that defines neither forwards both
 
 
 class _WholeTables:
