@@ -25,7 +25,7 @@ def river_ranges(turn: Cards, table: np.ndarray) -> np.ndarray:
 
 
 def river_table(board: Cards, ranges: np.ndarray, table: np.ndarray, curve: Curve) -> tuple[np.ndarray, np.ndarray]:
-    """What `TabularAgent.policy_table` returns, given the `river_ranges` of the first four cards."""
+    """What an agent's `policy_table` returns, given the `river_ranges` of the first four cards."""
     standing, forecast = standing_on(board), Forecast(table, curve)
     decisions = standard_round(_RIVER).shape[holdem_tree().decisions(_RIVER), : CHILD + 3].tolist()
     chances = np.zeros((len(_batches()), _LINES_AT_ONCE, len(decisions), standing.level_count, 3), np.float32)

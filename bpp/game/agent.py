@@ -4,9 +4,7 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from bpp.cards.notation import Cards
 from bpp.game.actions import Action
-from bpp.game.betting import Betting
 from bpp.game.view import View
 
 Policy = tuple[tuple[Action, ...], np.ndarray]
@@ -32,23 +30,5 @@ class OpenAgent(Agent, Protocol):
 
         Holdings come in the order of `itertools.combinations(range(52), hole_cards)`, and a row that clashes
         with the public cards is zero. It ignores `view.hole` and changes nothing in the agent.
-        """
-        ...
-
-
-@runtime_checkable
-class TabularAgent(OpenAgent, Protocol):
-    """An agent whose heads-up limit policy comes in whole tables, which makes a best response far quicker."""
-
-    @property
-    def mode_chances(self) -> tuple[float, ...]:
-        """The chances of the private modes, such as bluffing, of which it draws one for each hand."""
-        ...
-
-    def policy_table(self, states: tuple[Betting, ...], board: Cards) -> tuple[np.ndarray, np.ndarray]:
-        """Each holding's class on this board, and chances [mode, state, class, fold | call | raise].
-
-        `states` are decisions of one round. Callers pass the same tuple again for other boards, so an agent
-        may keep what it derives from it. The class of a holding that clashes with the board is never read.
         """
         ...
