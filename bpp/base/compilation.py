@@ -1,5 +1,21 @@
 """Who wants to hear that a kernel is being compiled. Apart from `jit`, so that listening imports no Numba."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-listeners: list[Callable[[], None]] = []
+_waiting: list[Callable[[], None]] = []
+
+
+@contextmanager
+def announced_by(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` when the first kernel is compiled within the block, and never after the block."""
+    _waiting.append(announce)
+    try:
+        yield
+    finally:
+        _waiting.clear()
+
+
+def begins() -> None:
+    while _waiting:
+        _waiting.pop()()

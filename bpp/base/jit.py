@@ -16,8 +16,7 @@ Kernel = Callable[..., Any]
 
 class _CompilationListener(event.Listener):
     def on_start(self, _event: event.Event) -> None:
-        for listener in list(compilation.listeners):
-            listener()
+        compilation.begins()
 
     def on_end(self, _event: event.Event) -> None:
         pass

@@ -59,16 +59,18 @@ def _before_any_command(
 
 
 def _announce_compilation() -> None:
-    compilation.listeners.remove(_announce_compilation)
     warn("Compiling for this machine: expect pauses the first time that each part is used.")
 
 
 def main() -> None:
     """Run a command. Bad input and faults end in one line on standard error, never in a traceback."""
-    compilation.listeners.append(_announce_compilation)
     try:
-        # `kill`, `timeout` and match scripts get what Ctrl-C does: work is saved, and no draft stays behind.
-        with standard_streams(), handling(signal.SIGTERM, signal.default_int_handler):
+        with (
+            standard_streams(),
+            # `kill`, `timeout` and match scripts get what Ctrl-C does: work is saved, and no draft stays behind.
+            handling(signal.SIGTERM, signal.default_int_handler),
+            compilation.announced_by(_announce_compilation),
+        ):
             app(prog_name="bpp")
     except SystemExit as ending:
         if isinstance(ending.__context__, BrokenPipeError):  # Typer and Rich would exit with 1
