@@ -7,15 +7,16 @@ _waiting: list[Callable[[], None]] = []
 
 
 @contextmanager
-def announced_by(announce: Callable[[], None]) -> Iterator[None]:
-    """Call `announce` when the first kernel is compiled within the block, and never after the block."""
-    _waiting.append(announce)
+def announced_to(listener: Callable[[], None]) -> Iterator[None]:
+    """Call `listener` when the first kernel is compiled within the block, and never after the block."""
+    _waiting.append(listener)
     try:
         yield
     finally:
-        _waiting.clear()
+        if listener in _waiting:
+            _waiting.remove(listener)
 
 
 def begins() -> None:
     while _waiting:
-        _waiting.pop()()
+        _waiting.pop(0)()

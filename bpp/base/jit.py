@@ -27,7 +27,7 @@ event.register("numba:compile", _CompilationListener())
 
 def kernel_with(**options: Any) -> Callable[[Kernel], Kernel]:
     """`numba.njit` with these options, cached on disk wherever there is somewhere to write."""
-    options = {"nogil": True, "error_model": "numpy", **options}
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
 
     def compile_lazily(function: Kernel) -> Kernel:
         try:

@@ -69,7 +69,7 @@ def main() -> None:
             standard_streams(),
             # `kill`, `timeout` and match scripts get what Ctrl-C does: work is saved, and no draft stays behind.
             handling(signal.SIGTERM, signal.default_int_handler),
-            compilation.announced_by(_announce_compilation),
+            compilation.announced_to(_announce_compilation),
         ):
             app(prog_name="bpp")
     except SystemExit as ending:

@@ -1,7 +1,7 @@
 import numba
 
 from bpp.base import jit  # noqa: F401  (it is what listens to Numba)
-from bpp.base.compilation import announced_by
+from bpp.base.compilation import announced_to
 
 
 def compile_something():
@@ -10,7 +10,7 @@ def compile_something():
 
 def test_only_the_first_compilation_is_announced():
     heard = []
-    with announced_by(lambda: heard.append("compiling")):
+    with announced_to(lambda: heard.append("compiling")):
         compile_something()
         compile_something()
     assert heard == ["compiling"]

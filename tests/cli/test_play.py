@@ -6,13 +6,17 @@ import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 from pokerkit import HandHistory
 from rich.console import Console
 
 import bpp
+from bpp.base import compilation
 from bpp.cards.notation import RANKS, SUIT_SYMBOLS
 from bpp.cli.repl.narrator import Narrator
+from bpp.cli.repl.rehearsal import rehearsal_if_cold, rehearse
+from bpp.opponents.profile import models_for
 
 CLASSIC = "play", "--agent", "classic", "--seed", 1
 
@@ -103,6 +107,23 @@ def test_a_showdown_says_when_the_kicker_decides(shown, kickers):
     Narrator(screen, 1, 0, view).conclude(view, (view.payoff, -view.payoff))
     told = [line for line in screen.file.getvalue().splitlines() if "better kicker" in line]
     assert [line.split()[0] for line in told] == ["You"] * kickers
+
+
+@pytest.mark.parametrize(("game", "seats"), [("limit-holdem", 2), ("nolimit-holdem", 6), ("five-card-stud", 2)])
+def test_a_rehearsal_feeds_every_model_of_the_game(game, seats):
+    rules = bpp.load_game(game, seats=seats)
+    profile = rehearse(rules)
+    assert {profile.model(kind, game).hands for kind in models_for(rules)} == {1}
+
+
+def test_a_rehearsal_starts_only_when_a_kernel_compiles_and_ends_with_the_game(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    before = set(psutil.Process().children())
+    with rehearsal_if_cold(bpp.load_game()):
+        assert not set(psutil.Process().children()) - before
+        compilation.begins()
+        (helper,) = set(psutil.Process().children()) - before
+    assert not helper.is_running()
 
 
 def test_the_first_prompt_waits_for_no_kernel():

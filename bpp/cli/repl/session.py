@@ -11,6 +11,7 @@ from bpp.cli.output import console, printable
 from bpp.cli.repl.answers import Answers
 from bpp.cli.repl.keeper import Keeper
 from bpp.cli.repl.narrator import Narrator
+from bpp.cli.repl.rehearsal import rehearsal_if_cold
 from bpp.cli.repl.table import Table
 from bpp.cli.repl.typed import COMMANDS, action_of, line_reader, understand
 from bpp.cli.wording import counted
@@ -28,7 +29,7 @@ def play(
     keeper = Keeper(name)
     session = _Session(Table(rules, name, agents, profile or keeper.profile, seed), keeper)
     try:
-        with suppress(EOFError, KeyboardInterrupt):
+        with suppress(EOFError, KeyboardInterrupt), rehearsal_if_cold(rules):
             session.run(hands)
     finally:
         keeper.close()
