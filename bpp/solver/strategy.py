@@ -13,12 +13,15 @@ from bpp.base.arrays import load_arrays, save_arrays
 from bpp.base.errors import FileError
 from bpp.base.files import PathLike
 from bpp.base.places import shipped
-from bpp.solver.buckets import Abstraction
+from bpp.cards.holdings import PREFLOP_CLASS
+from bpp.solver.buckets import CLUSTERS, HOLDING_COUNT, PROFILE_SIZE, Abstraction
 from bpp.solver.tree import holdem_tree
 
 CERTAIN = 255  # chances are stored as whole numbers that add up to this
 _KIND, FORMAT = "an equilibrium strategy", 1
 _ROUNDS = ("preflop", "flop", "turn", "river")
+_FLOPS, _TURNS = 1_755, 16_432  # the boards that suit symmetry leaves
+_HEAVIEST_CLUSTER = 100  # three such weights, multiplied and summed over the holdings, still fit in 32 bits
 _loading = threading.Lock()
 
 
@@ -72,7 +75,11 @@ def _load_shipped() -> Strategy:
 
 @lru_cache(maxsize=2)
 def _load_own(path: Path, _modified: int) -> Strategy:
-    return Strategy(*_read(path), path)
+    strategy = Strategy(*_read(path), path)
+    for name, chances in zip(_ROUNDS, strategy.chances, strict=True):
+        if (chances.sum(axis=-1, dtype=np.uint16) != CERTAIN).any():
+            raise FileError(f"{path} is damaged: its {name} chances do not add up")
+    return strategy
 
 
 def _read(path: Path) -> tuple[Abstraction, tuple[np.ndarray, ...], dict[str, Any]]:
@@ -87,7 +94,39 @@ def _read(path: Path) -> tuple[Abstraction, tuple[np.ndarray, ...], dict[str, An
 def abstraction_in(arrays: dict[str, np.ndarray], path: PathLike) -> Abstraction:
     if missing := [name for name in Abstraction._fields if name not in arrays]:
         raise FileError(f"{path} is damaged: it has no {missing[0]}")
-    return Abstraction(*(arrays[name] for name in Abstraction._fields))
+    cards = Abstraction(*(arrays[name] for name in Abstraction._fields))
+    if misfit := _misfit(cards):
+        raise FileError(f"{path} is damaged: its {misfit} do not fit its buckets")
+    return cards
+
+
+def _misfit(cards: Abstraction) -> str | None:
+    """The name of the first table that would lead a kernel astray, if any. Kernels check no index."""
+    for name, sizes in ("textures", cards.textures), ("widths", cards.widths):
+        if sizes.dtype != np.int64 or sizes.shape != (4,) or not 1 <= sizes.min() <= sizes.max() <= _FLOPS:
+            return name
+    textures, widths, counts = cards.textures, cards.widths, cards.counts
+    if counts[0] != PREFLOP_CLASS.max() + 1:
+        return "widths"
+    for name, dtype, shape, least, most in (
+        ("flop_masks", np.int64, (_FLOPS,), 0, np.inf),
+        ("flop_textures", np.uint16, (_FLOPS,), 0, textures[1] - 1),
+        ("flop_places", np.uint8, (_FLOPS, HOLDING_COUNT), 0, widths[1] - 1),
+        ("flop_strengths", np.float32, (counts[1],), 0, np.inf),
+        ("turn_masks", np.int64, (_TURNS,), 0, np.inf),
+        ("turn_textures", np.uint16, (_FLOPS, 52), 0, textures[2] - 1),
+        ("turn_places", np.uint8, (_TURNS, HOLDING_COUNT), 0, widths[2] - 1),
+        ("preflop_clusters", np.uint8, (HOLDING_COUNT,), 0, CLUSTERS - 1),
+        ("flop_clusters", np.uint8, (counts[1],), 0, CLUSTERS - 1),
+        ("turn_clusters", np.uint8, (counts[2],), 0, CLUSTERS - 1),
+        ("cluster_weights", np.int32, (CLUSTERS,), 1, _HEAVIEST_CLUSTER),
+        ("river_profiles", np.float32, (textures[3], PROFILE_SIZE), -np.inf, np.inf),
+        ("river_edges", np.float32, (textures[3], widths[3]), -np.inf, np.inf),
+    ):
+        table = getattr(cards, name)
+        if table.dtype != dtype or table.shape != shape or not least <= table.min() <= table.max() <= most:
+            return name
+    return None if (cards.river_edges[:, -1] >= 1).all() else "river_edges"
 
 
 def rounded(chances: np.ndarray, least: float, step: int) -> np.ndarray:

@@ -11,6 +11,7 @@ from bpp.agents.classic import Classic
 from bpp.agents.full_resolution import FullResolution
 from bpp.agents.ranged import Ranged
 from bpp.arena.checkpoint import read_checkpoint
+from bpp.base.arrays import load_arrays, save_arrays
 from bpp.cards.notation import format_cards
 from bpp.decision.parameters import load_curves
 from bpp.history.keys import hand_key
@@ -154,6 +155,29 @@ def test_equilibrium(thawed):
     ):
         chances = agent.explain(bpp.View.parse(hole, board=board, betting=betting)).probabilities
         assert [round(255 * chances[kind]) for kind in ("fold", "call", "raise")] == in_255ths
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil"),
+    [
+        ("textures", lambda table: table[:3]),
+        ("widths", np.negative),
+        ("flop_masks", lambda table: table[:0]),
+        ("flop_textures", lambda table: table + 1),
+        ("turn_places", lambda table: table + 1),
+        ("turn_clusters", lambda table: table.astype(float)),
+        ("cluster_weights", np.zeros_like),
+        ("river_profiles", lambda table: table * np.nan),
+        ("river_edges", np.zeros_like),
+        ("turn", np.zeros_like),
+    ],
+)
+def test_an_equilibrium_whose_tables_do_not_fit_is_refused_before_a_kernel_reads_them(thawed, name, spoil):
+    path, sort = thawed("equilibrium.npz"), {"kind": "an equilibrium strategy", "version": 1}
+    arrays, _ = load_arrays(path, **sort)
+    save_arrays(path, arrays | {name: spoil(arrays[name])}, {}, **sort)
+    with pytest.raises(bpp.BppError, match=f"damaged: its {name} "):
+        bpp.load_agent(f"equilibrium:{path}")
 
 
 def test_checkpoint_of_an_equilibrium(thawed):

@@ -11,7 +11,9 @@ def small_buckets(monkeypatch):
     """One texture in each round, cut from the shipped buckets, so that the tables are small."""
     cards = load_strategy().cards
     plain = {name: np.zeros_like(getattr(cards, name)) for name in ("flop_textures", "turn_textures")}
-    small = cards._replace(textures=np.ones(4, np.int64), river_profiles=cards.river_profiles[:1], **plain)
+    kept = {"flop_strengths": 64, "flop_clusters": 64, "turn_clusters": 48, "river_profiles": 1, "river_edges": 1}
+    cut = {name: getattr(cards, name)[:length] for name, length in kept.items()}
+    small = cards._replace(textures=np.ones(4, np.int64), **plain, **cut)
     monkeypatch.setattr(training, "shipped_buckets", lambda _settings: small)
 
 
