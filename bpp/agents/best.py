@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from bpp.agents.dice import checked_seed
 from bpp.agents.learner import Learner
 from bpp.base.errors import UnsupportedError, UsageError
+from bpp.base.seeds import checked_seed
 from bpp.decision.decision import Decision
 from bpp.game.actions import Action
 from bpp.game.games import is_heads_up_limit_holdem

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bpp.base.errors import UsageError
+from bpp.base.seeds import checked_seed
 
 _BATCH = 64
 
@@ -24,14 +24,6 @@ class Dice:
         if len(self._coming) <= _BATCH:
             self._coming[:0] = self._rng.random(_BATCH).tolist()
         return self._coming.pop()
-
-
-def checked_seed(seed: int | None) -> int:
-    """`seed`, or a fresh one in place of None."""
-    try:
-        return np.random.SeedSequence(seed).entropy  # type: ignore[return-value]
-    except (TypeError, ValueError):
-        raise UsageError(f"a seed is a whole number from 0 up, not {seed!r}") from None
 
 
 def pick(chances: Sequence[float], draw: float) -> int:

@@ -7,7 +7,8 @@ from math import comb, prod
 import numpy as np
 
 from bpp.base.errors import CardError, UsageError
-from bpp.base.jit import kernel
+from bpp.base.jit import count_bits, kernel
+from bpp.base.seeds import checked_seed
 from bpp.cards.evaluator import CARD_MASK, rank_of_mask
 from bpp.cards.holdings import HOLDING_MASK, HOLDINGS, possible_holdings
 from bpp.cards.notation import Cards, CardsLike, check_distinct, format_cards, mask_of, parse_cards
@@ -21,6 +22,7 @@ _EXACT_EVALUATIONS = 300_000_000  # about a second
 _LISTED_MATCHUPS = 2_000_000
 _WORTH_FOLDING = 10_000  # with this many boards to come, finding equal matchups costs less than counting them
 _SAMPLES_AT_ONCE = 100_000
+_DEUCES, _CLUBS = mask_of(range(4)), mask_of(range(0, 52, 4))
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,7 @@ def equity(
         raise UsageError(f"give 2 to {MAX_HANDS} hands or ranges, as in: AsKd random")
     if len(shared) not in (0, 3, 4, 5):
         raise CardError(f"a board has 0, 3, 4 or 5 cards, not {len(shared)}")
-    if seed is not None and seed < 0:
-        raise UsageError(f"a seed is a whole number from 0 up, not {seed!r}")
+    seed = checked_seed(seed)
     texts = [hand if isinstance(hand, str) else format_cards(parse_cards(hand)) for hand in hands]
     ranges = _fitted_ranges(texts, shared)
     boards = comb(52 - len(shared) - 2 * len(hands), 5 - len(shared))
@@ -104,7 +105,7 @@ def _without_suit_twins(matchups: np.ndarray, board: int) -> tuple[np.ndarray, n
 def _count(matchups: np.ndarray, weights: np.ndarray, board: int, to_come: int, seats: tuple[int, ...]) -> np.ndarray:
     """The pots that each player wins over all boards. `seats` gives the number of players when compiling."""
     won, ranks, deck = np.zeros(len(seats)), np.empty(len(seats), np.int64), np.empty(52, np.int64)
-    chosen = np.empty(5, np.int64)
+    chosen, from_place = np.empty(5, np.int64), np.empty(53, np.int64)
     for row in range(len(matchups)):
         hands, taken, size = matchups[row], board, 0
         for player in range(len(seats)):
@@ -112,22 +113,35 @@ def _count(matchups: np.ndarray, weights: np.ndarray, board: int, to_come: int, 
         for card in CARD_MASK:
             deck[size] = card
             size += not card & taken
+        from_place[size] = 0
+        for place in range(size - 1, -1, -1):
+            from_place[place] = from_place[place + 1] | deck[place]
         for place in range(to_come):
             chosen[place] = place
         while True:  # an odometer over all but the last card to come; the last one has the inner loop
             partial = board
             for place in range(to_come - 1):
                 partial |= deck[chosen[place]]
-            for last in range(chosen[to_come - 1], size) if to_come else range(1):
-                full, best, winners = partial | (deck[last] if to_come else 0), 1 << 16, 0
+            flushing = 0
+            for player in range(len(seats)):
+                flushing |= _suits_of_four(partial | hands[player])
+            pending = from_place[chosen[to_come - 1]] if to_come else 0
+            while True:
+                last = pending & -pending
+                # Last cards of one rank that can make no flush all end alike, so one stands for them.
+                alike = last if last & flushing else pending & ~flushing & _DEUCES << (count_bits(last - 1) & 15)
+                best, winners = 1 << 16, 0
                 for player in range(len(seats)):
-                    ranks[player] = rank_of_mask(full | hands[player])
+                    ranks[player] = rank_of_mask(partial | last | hands[player])
                     best = min(best, ranks[player])
                 for player in range(len(seats)):
                     winners += ranks[player] == best
-                share = weights[row] / winners
+                share = weights[row] * max(count_bits(alike), 1) / winners
                 for player in range(len(seats)):
                     won[player] += share * (ranks[player] == best)
+                pending ^= alike
+                if not pending:
+                    break
             place = to_come - 2
             while place >= 0 and chosen[place] == size - to_come + place:
                 place -= 1
@@ -137,6 +151,15 @@ def _count(matchups: np.ndarray, weights: np.ndarray, board: int, to_come: int, 
             for later in range(place + 1, to_come):
                 chosen[later] = chosen[later - 1] + 1
     return won
+
+
+@kernel
+def _suits_of_four(cards: int) -> int:
+    """Every card of each suit of which `cards` has four or more."""
+    suits = 0
+    for shift in range(0, 64, 16):
+        suits |= (count_bits(cards & _CLUBS << shift) >= 4) * (_CLUBS << shift)
+    return suits
 
 
 def _sample(ranges: np.ndarray, board: Cards, samples: int, rng: np.random.Generator) -> Equity:

@@ -6,7 +6,7 @@ import pytest
 
 import bpp
 from bpp.cards.holdings import HOLDINGS
-from bpp.cards.notation import parse_cards
+from bpp.cards.notation import format_cards, parse_cards
 from bpp.cards.ranges import parse_range
 
 
@@ -29,6 +29,14 @@ def test_exact_equity_matches_plain_enumeration(hands, board):
     result = bpp.equity(hands, board)
     assert result.exact
     assert result.equity == pytest.approx(slow_equity(hands, board), abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_equity_matches_plain_enumeration_where_flushes_abound(seed):
+    rng = np.random.default_rng(seed)
+    cards = rng.choice(52, 9, replace=False, p=np.tile(rng.permutation([0.7, 0.2, 0.05, 0.05]), 13) / 13).tolist()
+    *hands, board = (format_cards(part) for part in (cards[:2], cards[2:4], cards[4:6], cards[6:]))
+    assert bpp.equity(hands, board).equity == pytest.approx(slow_equity(hands, board), abs=1e-12)
 
 
 def test_preflop_ranges_equal_the_mean_of_their_matchups():
