@@ -14,6 +14,7 @@ from bpp.cards.strength import NEXT, NOW, POTENTIAL, holdem_strength, preflop_eq
 from bpp.game.actions import KIND_INDEX, Action
 from bpp.game.agent import Policy
 from bpp.game.betting import Betting
+from bpp.game.games import dealt_like_stud
 from bpp.game.rules import Rules
 from bpp.game.view import View
 
@@ -133,7 +134,7 @@ def sized_actions(state: Betting) -> tuple[Action, ...]:
 
 
 def check_known_game(rules: Rules) -> None:
-    if not rules.is_holdem and (rules.hole_cards, rules.up_cards, sum(rules.board_cards)) != (1, (1, 1, 1, 1), 0):
+    if not rules.is_holdem and not dealt_like_stud(rules):
         raise UnsupportedError("this agent knows the cards of hold'em and five-card stud, and this game deals others")
 
 

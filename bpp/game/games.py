@@ -81,6 +81,10 @@ def dealt_like(rules: Rules) -> str:
     return _relative(_dealing(rules), limit=True)
 
 
+def dealt_like_stud(rules: Rules) -> bool:
+    return _dealing(rules) == _dealing(_named("five-card-stud", 2))
+
+
 def _dealing(rules: Rules) -> tuple[object, ...]:
     return rules.hole_cards, rules.board_cards, rules.up_cards
 

@@ -82,11 +82,6 @@ def plain_rules(game: str, seats: int) -> Rules:
     return holdem(STRUCTURES[game], seats, 5, 10)
 
 
-def dealt_like_stud(rules: Rules) -> bool:
-    stud = plain_rules(STUD, 2)
-    return (rules.hole_cards, rules.board_cards, rules.up_cards) == (stud.hole_cards, stud.board_cards, stud.up_cards)
-
-
 def game_name(rules: Rules) -> str:
     return rules.structure.replace("-", "") + "-holdem" if not any(rules.up_cards) else STUD
 

@@ -1,6 +1,6 @@
 """The commands that cost no chips. They draw only on finished hands and on the player's own view."""
 
-from statistics import mean, stdev
+from statistics import mean
 from typing import Any
 
 from rich.console import Console, RenderableType
@@ -10,7 +10,7 @@ from bpp.agents.learner import Learner
 from bpp.agents.range_beliefs import equity_against_any_cards
 from bpp.agents.registry import load_agent
 from bpp.base.errors import UsageError
-from bpp.base.intervals import t95
+from bpp.base.intervals import ci95_of_mean
 from bpp.cli.drawing import cards_text, holding_text, open_cards, signed
 from bpp.cli.explaining import render_decision
 from bpp.cli.output import bullets, heading, indented, plain_table, printable
@@ -113,7 +113,7 @@ class Answers:
         table.add_row("Score", signed(self._table.score, " chips"))
         table.add_row("Win rate", rate)
         if len(rates) >= _HANDS_FOR_AN_INTERVAL:
-            margin = t95(len(rates) - 1) * stdev(rates) / len(rates) ** 0.5
+            margin = ci95_of_mean(len(rates), sum(rates), sum(each**2 for each in rates))
             verdict = "so far that could be luck" if margin >= abs(mean(rates)) else "more than luck explains"
             table.add_row("", f"± {margin:,.0f} (95% interval): {verdict}")
         table.add_row("Showdowns", f"{len(showdowns):,}, of which you won {sum(rate > 0 for rate in showdowns):,}")

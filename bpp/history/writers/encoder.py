@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from bpp.game.games import dealt_like_stud
 from bpp.game.hand import Hand
 from bpp.game.rules import Rules
-from bpp.history.implied import dealt_like_stud
 
 
 class Encoder:
