@@ -11,7 +11,7 @@ play: $(VENV)/.play
 
 # Another Python needs its own folder: make test PYTHON=python3.13 VENV=.venv-3.13
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # Every dependency at exactly its floor in pyproject.toml. Those releases have wheels for Python 3.11.
 test-lowest:

@@ -10,6 +10,20 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+# Workers take files in order. With these first, they compile different kernels and finish together.
+_LONGEST = (
+    "test_cfr.py",
+    "test_full_resolution.py",
+    "test_against_pokerkit.py",
+    "test_exploit.py",
+    "test_good_guest.py",
+)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: (*_LONGEST, item.path.name).index(item.path.name))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the real data folder."""

@@ -1,12 +1,14 @@
 """As a library, bpp leaves its host's process as it found it, and its agents travel."""
 
 import copy
+import gc
 import json
 import os
 import pickle
 import random
 import subprocess
 import sys
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from multiprocessing import get_context
@@ -72,19 +74,22 @@ def opened_for_writing():
         if writing and not any(word in str(arguments[0]) for word in ("__pycache__", "numba")):
             opened.append(arguments[0])
 
+    gc.collect()  # what other tests left behind must not warn while an agent plays
     sys.addaudithook(listen)
     yield opened
     listening.clear()  # a hook cannot be removed
 
 
 @pytest.mark.parametrize("name", _BUILT_IN)
-@pytest.mark.filterwarnings("error")
 def test_an_agent_prints_nothing_writes_nothing_and_leaves_global_randomness_alone(
     name, capfd, caplog, home, opened_for_writing
 ):
     opened_for_writing.clear()
     before = random.getstate(), pickle.dumps(np.random.get_state())  # noqa: NPY002
-    play(bpp.load_agent(name), 1)
+    with warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always")
+        play(bpp.load_agent(name), 1)
+    assert [str(each.message) for each in warned] == []
     assert (random.getstate(), pickle.dumps(np.random.get_state())) == before  # noqa: NPY002
     assert [path for path in opened_for_writing if not isinstance(path, int)] == []
     assert not home.exists()

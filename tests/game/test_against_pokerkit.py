@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import lru_cache
 
 import pytest
 from pokerkit import Automation, BettingStructure, Deck, Opening, StandardHighHand, State, Street
@@ -19,6 +20,19 @@ STRUCTURES = {
 }
 BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
 AUTOMATIONS = tuple(step for step in Automation if step not in BY_HAND)
+
+
+class RememberedHand(StandardHighHand):
+    """PokerKit's own ranking. It asks for the same cards many times in one showdown, which takes most of its time."""
+
+    @classmethod
+    def from_game(cls, hole_cards, board_cards=()):
+        return cls._best(tuple(hole_cards), tuple(board_cards))
+
+    @classmethod
+    @lru_cache(maxsize=256)
+    def _best(cls, hole_cards, board_cards):
+        return super().from_game(hole_cards, board_cards)
 
 
 def random_rules(rng, structure, seats):
@@ -50,7 +64,7 @@ def pokerkit_state(rules):
     return State(
         AUTOMATIONS,
         Deck.STANDARD,
-        (StandardHighHand,),
+        (RememberedHand,),
         streets,
         STRUCTURES[rules.structure],
         not rules.dead,
