@@ -90,6 +90,9 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
     from rich.progress import Progress
 
     screen = console(stderr=True)
-    with Progress(console=screen, transient=True, disable=not screen.is_terminal) as bar:
+    if not screen.is_terminal:  # in older releases of Rich, even a disabled bar prints a blank line
+        yield lambda _amount: None
+        return
+    with Progress(console=screen, transient=True) as bar:
         task = bar.add_task(description, total=total)
         yield lambda amount: bar.advance(task, amount)
