@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -8,6 +9,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # there is already a worker for each core
 
 
 # Workers take files in order. With these first, they compile different kernels and finish together.
@@ -22,6 +25,10 @@ _LONGEST = (
 
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: (*_LONGEST, item.path.name).index(item.path.name))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all the libraries that the tests import
 
 
 @pytest.fixture(autouse=True)
