@@ -15,12 +15,12 @@ from bpp.base.files import PathLike
 from bpp.base.places import shipped
 from bpp.cards.holdings import PREFLOP_CLASS
 from bpp.solver.buckets import CLUSTERS, HOLDING_COUNT, PROFILE_SIZE, Abstraction
+from bpp.solver.symmetry import ALL_FLOPS, ALL_TURNS
 from bpp.solver.tree import holdem_tree
 
 CERTAIN = 255  # chances are stored as whole numbers that add up to this
 _KIND, FORMAT = "an equilibrium strategy", 1
 _ROUNDS = ("preflop", "flop", "turn", "river")
-_FLOPS, _TURNS = 1_755, 16_432  # the boards that suit symmetry leaves
 _HEAVIEST_CLUSTER = 100  # three such weights, multiplied and summed over the holdings, still fit in 32 bits
 _loading = threading.Lock()
 
@@ -103,19 +103,19 @@ def abstraction_in(arrays: dict[str, np.ndarray], path: PathLike) -> Abstraction
 def _misfit(cards: Abstraction) -> str | None:
     """The name of the first table that would lead a kernel astray, if any. Kernels check no index."""
     for name, sizes in ("textures", cards.textures), ("widths", cards.widths):
-        if sizes.dtype != np.int64 or sizes.shape != (4,) or not 1 <= sizes.min() <= sizes.max() <= _FLOPS:
+        if sizes.dtype != np.int64 or sizes.shape != (4,) or not 1 <= sizes.min() <= sizes.max() <= ALL_FLOPS:
             return name
     textures, widths, counts = cards.textures, cards.widths, cards.counts
     if counts[0] != PREFLOP_CLASS.max() + 1:
         return "widths"
     for name, dtype, shape, least, most in (
-        ("flop_masks", np.int64, (_FLOPS,), 0, np.inf),
-        ("flop_textures", np.uint16, (_FLOPS,), 0, textures[1] - 1),
-        ("flop_places", np.uint8, (_FLOPS, HOLDING_COUNT), 0, widths[1] - 1),
+        ("flop_masks", np.int64, (ALL_FLOPS,), 0, np.inf),
+        ("flop_textures", np.uint16, (ALL_FLOPS,), 0, textures[1] - 1),
+        ("flop_places", np.uint8, (ALL_FLOPS, HOLDING_COUNT), 0, widths[1] - 1),
         ("flop_strengths", np.float32, (counts[1],), 0, np.inf),
-        ("turn_masks", np.int64, (_TURNS,), 0, np.inf),
-        ("turn_textures", np.uint16, (_FLOPS, 52), 0, textures[2] - 1),
-        ("turn_places", np.uint8, (_TURNS, HOLDING_COUNT), 0, widths[2] - 1),
+        ("turn_masks", np.int64, (ALL_TURNS,), 0, np.inf),
+        ("turn_textures", np.uint16, (ALL_FLOPS, 52), 0, textures[2] - 1),
+        ("turn_places", np.uint8, (ALL_TURNS, HOLDING_COUNT), 0, widths[2] - 1),
         ("preflop_clusters", np.uint8, (HOLDING_COUNT,), 0, CLUSTERS - 1),
         ("flop_clusters", np.uint8, (counts[1],), 0, CLUSTERS - 1),
         ("turn_clusters", np.uint8, (counts[2],), 0, CLUSTERS - 1),

@@ -8,6 +8,8 @@ from bpp.base.jit import kernel
 from bpp.cards.evaluator import CARD_MASK
 from bpp.cards.holdings import HOLDINGS
 
+ALL_FLOPS, ALL_TURNS = 1_755, 16_432  # the boards that suit symmetry leaves
+
 # The 24 renamings of the suits, and what each does to every card and every holding.
 RENAMINGS = np.array(list(permutations(range(4))))
 RENAMED_CARD = np.ascontiguousarray(np.arange(52) // 4 * 4 + RENAMINGS[:, np.arange(52) % 4])

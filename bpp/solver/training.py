@@ -17,9 +17,10 @@ from bpp.solver.cfr_round import Method
 from bpp.solver.deals import HoldemDealer
 from bpp.solver.lanes import padded
 from bpp.solver.strategy import Strategy, abstraction_in, load_strategy, rounded
+from bpp.solver.symmetry import ALL_FLOPS
 from bpp.solver.tree import holdem_tree
 
-MOST_BUCKETS, MOST_TEXTURES = 256, 1755
+MOST_BUCKETS, MOST_TEXTURES = 256, ALL_FLOPS
 _SAVE_SECONDS = 300
 _REPORT_BATCHES = 4
 _KIND, _FORMAT = "an equilibrium in training", 1
