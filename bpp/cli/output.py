@@ -87,12 +87,12 @@ def _discard(stream: TextIO) -> None:
 @contextmanager
 def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """A progress bar, if standard error is a terminal. Yields a function that advances it by an amount."""
-    from rich.progress import Progress
-
     screen = console(stderr=True)
     if not screen.is_terminal:  # in older releases of Rich, even a disabled bar prints a blank line
         yield lambda _amount: None
         return
+    from rich.progress import Progress
+
     with Progress(console=screen, transient=True) as bar:
         task = bar.add_task(description, total=total)
         yield lambda amount: bar.advance(task, amount)
